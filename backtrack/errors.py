@@ -1,0 +1,23 @@
+"""The exceptions that the library raises."""
+
+from typing import Any
+
+
+class Timeout(TimeoutError):
+    """The time limit ended a search. `partial` is what it had found by then."""
+
+    def __init__(self, message: str, partial: Any = None) -> None:
+        super().__init__(message)
+        self.partial = partial
+
+
+class NotCompilable(Exception):
+    """The native engine cannot compile a plugin. The message names the hook, the line and the construct."""
+
+
+class ContractError(TypeError):
+    """A plugin lacks something that the search needs. The message says what to write."""
+
+
+class OptionError(ValueError):
+    """An option has a value that the search cannot use."""

@@ -1,0 +1,1 @@
+"""What happens between two slices of a search: time limits, progress, sharing work, checkpoints."""

@@ -1,0 +1,84 @@
+"""The contract between a plugin and the engines."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Self
+
+Prefix = Sequence[Any]
+"""The values chosen so far, one for each level. Hooks must not change it."""
+
+
+class Problem:
+    """A search problem. Subclass it, and give it a `depth` and a `domain`; every other hook has a default.
+
+    In `holds`, `update` and `downdate`, `x` does not yet, or no longer, contain `value`. The other hooks see a node,
+    the root included, with its updates made. A search works on a deep copy, so this object never changes.
+    """
+
+    if TYPE_CHECKING:
+
+        @property
+        def depth(self) -> int:
+            """The greatest level: an attribute, a field or a property."""
+
+    def initialize(self) -> None:
+        """Build the state. This always runs in Python, so it may use anything."""
+
+    def domain(self, x: Prefix) -> Iterable[Any]:
+        """Return the candidates for level `len(x)`, in order."""
+        raise NotImplementedError
+
+    def holds(self, x: Prefix, value: Any) -> bool:
+        """Tell whether `value` may extend `x`. This changes nothing."""
+        return True
+
+    def update(self, x: Prefix, value: Any) -> None:
+        """Bring the state up to date with `value`."""
+
+    def downdate(self, x: Prefix, value: Any) -> None:
+        """Undo `update`. Without this hook, the engine restores every attribute that `update` changed."""
+
+    def is_solution(self, x: Prefix) -> bool:
+        """Tell whether `x` is a solution. The search goes on below it until `depth` or an empty domain."""
+        return len(x) == self.depth
+
+    def weight(self, x: Prefix) -> int:
+        """Return how many solutions `x` stands for, in a plugin that skips symmetric copies."""
+        return 1
+
+    def objective(self, x: Prefix) -> Any:
+        """Return the value of the solution `x`, for `maximize` and `minimize`."""
+        raise NotImplementedError
+
+    def upper_bound(self, x: Prefix) -> Any:
+        """Return a value that no solution at or below `x` exceeds."""
+        raise NotImplementedError
+
+    def lower_bound(self, x: Prefix) -> Any:
+        """Return a value that no solution at or below `x` falls under."""
+        raise NotImplementedError
+
+    def decode(self, x: Prefix) -> Any:
+        """Return the answer in the problem's own terms. No search needs to be running."""
+        return tuple(x)
+
+    def render(self, x: Prefix) -> str:
+        """Return a text picture of a full, partial or empty `x`. No search needs to be running."""
+        return " ".join(map(str, x)) if len(x) else "()"
+
+    @classmethod
+    def parse(cls, text: str, **parameters: Any) -> Sequence[Self]:
+        """Return the problems that the text of a file holds."""
+        raise NotImplementedError(f"{cls.__name__} reads no files: it has no parse method")
+
+
+def bits(mask: int) -> tuple[int, ...]:
+    """Return the positions of the set bits of `mask`, lowest first."""
+    if mask < 0:
+        raise ValueError(f"bits({mask}): a negative mask has endless set bits; cut it off with & ((1 << n) - 1)")
+    positions = []
+    mask = mask.__index__()
+    while mask:
+        lowest = mask & -mask
+        positions.append(lowest.bit_length() - 1)
+        mask ^= lowest
+    return tuple(positions)

@@ -1,0 +1,1 @@
+"""The Python engine: it runs the hooks as they are, and so defines every answer."""

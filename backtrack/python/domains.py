@@ -1,0 +1,119 @@
+"""A level's candidates: how a domain is read, shuffled, named for the journey and found again."""
+
+import collections
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sized
+from typing import Any
+
+from backtrack.chance import shuffle
+from backtrack.errors import ContractError
+from backtrack.piece import Alias, Rest, Span, is_plain
+
+LONGEST_LISTED = 10_000
+"""The most candidates that are drawn from a generator in order to give them away by value."""
+
+_RANGE_ITERATORS = (type(iter(range(0))), type(iter(range(1 << 64))))
+
+
+class _Lazy(itertools.compress):  # type: ignore[type-arg]
+    """Passes on the candidates of a generator, and counts them at the speed of C."""
+
+    counter: Iterator[int]
+    stop: int | None
+
+
+def _lazy(domain: Iterable[Any], start: int = 0, stop: int | None = None) -> _Lazy:
+    counter = itertools.count(start + 1)
+    lazy = _Lazy(itertools.islice(domain, start, stop) if start or stop else domain, counter)
+    lazy.counter, lazy.stop = counter, stop
+    return lazy
+
+
+def read(domain: Any) -> Iterator[Any]:
+    """Return the candidates: those of a container as they are now, those of a generator as they come."""
+    if type(domain) is range or type(domain) is tuple:
+        return iter(domain)
+    if isinstance(domain, Sized):
+        return iter(tuple(domain))  # type: ignore[arg-type]
+    if not isinstance(domain, Iterable):
+        raise ContractError(f"domain must return the candidates, as in `return range(8)`, not {domain!r}")
+    return _lazy(domain)
+
+
+def shuffled(domain: Any, seed: int, salt: int) -> Iterator[Any]:
+    """Return the candidates in a random order."""
+    if type(domain) is range:
+        size = (domain[-1] - domain[0]) // domain.step + 1 if domain else 0  # len() stops at 63 bits
+    else:
+        domain = tuple(read(domain))
+        size = len(domain)
+    start, stride = shuffle(size, seed, salt) if size > 1 else (0, 1)
+    return (domain[(start + turn * stride) % size] for turn in range(size))
+
+
+def give(chosen: list[Any], untried: Iterator[Any], again: Callable[[], Any]) -> tuple[list[Any], Rest]:
+    """Name a level's `chosen` value, if any, and its untried candidates. `again` returns the domain afresh."""
+    rest: Rest
+    drawn = None
+    if isinstance(untried, _RANGE_ITERATORS):
+        _, (whole,), position = untried.__reduce__()  # type: ignore[str-unpack,misc]
+        rest = whole[position:]
+    elif isinstance(untried, _Lazy):
+        drawn = next(untried.counter) - 1
+        rest = tuple(itertools.islice(untried, LONGEST_LISTED))
+        rest = Span(drawn, untried.stop) if len(rest) == LONGEST_LISTED else rest
+        drawn += LONGEST_LISTED
+    else:
+        rest = tuple(untried)
+    values = [*chosen, *rest] if isinstance(rest, tuple) else chosen
+    if not all(map(is_plain, values)):
+        values = _names(values, itertools.islice(read(again()), drawn))
+    return values[: len(chosen)], tuple(values[len(chosen) :]) if isinstance(rest, tuple) else rest
+
+
+def take(chosen: tuple[Any, ...], rest: Rest, again: Callable[[], Any]) -> tuple[list[Any], Iterator[Any]]:
+    """Undo `give`: return the chosen value, if any, and the untried candidates."""
+    domain = read(again())
+    names = (*chosen, *rest) if isinstance(rest, tuple) else chosen
+    values = iter(names) if all(map(is_plain, names)) else iter(_values(names, domain))
+    found = list(itertools.islice(values, len(chosen)))
+    if isinstance(rest, Span):
+        return found, _lazy(again(), rest.start, rest.stop)
+    return found, iter(rest) if isinstance(rest, range) else values
+
+
+def find(value: Any, domain: Any) -> list[Any]:
+    """Return the domain's own candidate that is like a value from outside, in a list, or an empty list."""
+    if type(domain) is range:
+        return [int(value)] if hasattr(value, "__index__") and int(value) in domain else []
+    if is_plain(value):
+        return list(itertools.islice((candidate for candidate in read(domain) if candidate == value), 1))
+    [(alias, _)] = _aliases([value])
+    return list(itertools.islice((it for name, it in _aliases(read(domain)) if name == alias or it == value), 1))
+
+
+def _aliases(values: Iterable[Any]) -> Iterator[tuple[Alias, Any]]:
+    from backtrack.fingerprint import fingerprint  # most searches never need hashlib
+
+    twins: collections.Counter[str] = collections.Counter()
+    for value in values:
+        mark = fingerprint(value)
+        yield Alias(mark, twins[mark]), value
+        twins[mark] += 1
+
+
+def _names(values: list[Any], domain: Iterable[Any]) -> list[Any]:
+    listed = list(_aliases(domain))
+    known = {id(value): alias for alias, value in listed}
+    return [value if is_plain(value) else known.get(id(value), alias) for alias, value in _aliases(values)]
+
+
+def _values(names: tuple[Any, ...], domain: Iterable[Any]) -> list[Any]:
+    wanted = {name for name in names if isinstance(name, Alias)}
+    found = {}
+    for alias, value in _aliases(domain):
+        if alias in wanted:
+            found[alias] = value
+            if len(found) == len(wanted):
+                return [found[name] if isinstance(name, Alias) else name for name in names]
+    raise ContractError("domain gave other candidates when asked again at the same prefix; backtrack check shows where")

@@ -1,0 +1,192 @@
+"""Runs Algorithm B on a piece of the tree, a slice at a time, and tallies what it visits."""
+
+import contextlib
+import functools
+import time
+import traceback
+from collections.abc import Iterator
+from typing import Any
+
+from backtrack.algorithm_b import algorithm_b
+from backtrack.contract import HOOKS, blame, defines
+from backtrack.errors import OptionError
+from backtrack.piece import Piece, Rest
+from backtrack.problem import Prefix, Problem
+from backtrack.python import domains
+from backtrack.python.restore import Restorer
+from backtrack.results import Best
+from backtrack.tally import NODE, REJECTED, SOLUTION, Bar, Goal, Tally, beats
+
+
+class PythonWalker:
+    """The interpreted engine. Between `unload` and `load` its problem is at the root."""
+
+    def __init__(self, problem: Problem, goal: Goal, depth: int) -> None:
+        self.problem = problem
+        self.goal = goal
+        self.depth = depth
+        restores = defines(problem, "update") and not defines(problem, "downdate")
+        mover = Restorer(problem) if restores else problem
+        self.update, self.downdate = mover.update, mover.downdate
+        self.x: list[Any] = []
+        self.untried: list[Iterator[Any]] = []
+        self.done = True
+        self.nodes = 0
+        """The nodes visited since `load`."""
+        self.bar: Bar | None = None
+        self._bound = getattr(problem, goal.bound) if goal.optimizes and defines(problem, goal.bound) else None
+        self._seed: int | None = None
+        self._tally = Tally()
+        self._found: list[Any] = []
+        self._walk: Iterator[int] = iter(())
+        self._visited = False
+
+    def locate(self, prefix: Prefix) -> Piece:
+        """Return the piece that is the subtree of a prefix from outside."""
+        x, problem = self.x, self.problem
+        for level, value in enumerate(prefix):
+            with self.blaming():
+                found = domains.find(value, problem.domain(x)) if level < self.depth else []
+                holds = found and problem.holds(x, found[0])
+                if holds:
+                    self._descend(found[0], iter(()))
+                    continue
+            self.unwind()
+            why = "is rejected by holds" if found else "is no candidate" if level < self.depth else "is past the depth"
+            raise OptionError(f"the prefix is no node: its choice {value!r} at level {level} {why}")
+        self._visited = False
+        return self.unload()
+
+    def load(self, piece: Piece, bar: Bar | None = None, seed: int | None = None) -> None:
+        """Go down from the root to where the piece starts. A seed shuffles each domain from there on."""
+        x, problem = self.x, self.problem
+        self.bar, self._seed, self.nodes, self.done, self._visited = bar, seed, 0, False, False
+        again = functools.partial(problem.domain, x)
+        with self.blaming():
+            for level, rest in enumerate(piece.rests):
+                if level == len(piece.prefix) and not rest:
+                    self.untried.append(iter(()))
+                    break
+                chosen, untried = domains.take(piece.prefix[level : level + 1], rest, again)
+                if chosen:
+                    problem.holds(x, chosen[0])  # it may leave results for `update`
+                    self._descend(chosen[0], untried)
+                else:
+                    self.untried.append(untried)
+        holds = self._record_rejection if self.goal is Goal.TRACE_ALL else problem.holds
+        self._walk = algorithm_b(self.depth, self._candidates, holds, self.update, self.downdate, x, self.untried)
+
+    def run(self, budget: int, seconds: float) -> list[Any]:
+        """Visit up to `budget` nodes, for about `seconds` at most, and return what the goal reports.
+
+        A listing stops at each solution, so that no hook runs ahead of the caller.
+        """
+        x, untried, tally, goal = self.x, self.untried, self._tally, self.goal
+        levels, is_solution, traces = tally.levels, self.problem.is_solution, goal.traces
+        clock, last = time.perf_counter, self.nodes + budget
+        deadline = clock() + seconds
+        try:
+            for rejected in self._walk:
+                tally.tests += rejected
+                level = len(x)
+                if len(untried) == level:
+                    if level >= len(levels):
+                        levels += [0] * (level + 1 - len(levels))
+                    levels[level] += 1
+                    self.nodes += 1
+                    solved = is_solution(x)
+                    if traces:
+                        self._found.append((level, x[-1] if x else None, SOLUTION if solved else NODE))
+                    if (solved and self._record_solution()) or self.nodes == last:
+                        break
+                if clock() > deadline:
+                    break
+            else:
+                self.done = True
+        except Exception as error:
+            self._blame(error)
+            raise
+        self._visited = True
+        found, self._found = self._found, []
+        return found
+
+    def take(self) -> Tally:
+        """Hand over the tally, and start a new one."""
+        tally, self._tally = self._tally, Tally()
+        tally.tests += sum(tally.levels[1:])
+        return tally
+
+    def unload(self) -> Piece:
+        """Go back to the root, and return the work that was left."""
+        x, untried = self.x, self.untried
+        again = functools.partial(self.problem.domain, x)
+        prefix: list[Any] = []
+        rests: list[Rest] = []
+        with self.blaming():
+            if self._visited and len(untried) == len(x):
+                untried.append(self._candidates(x) if len(x) < self.depth else iter(()))
+            while untried:
+                chosen = [x.pop()] if len(x) == len(untried) else []
+                if chosen:
+                    self.downdate(x, chosen[0])
+                names, rest = domains.give(chosen, untried.pop(), again)
+                prefix += names
+                rests.append(rest)
+        self.done = True
+        return Piece(tuple(reversed(prefix)), tuple(reversed(rests)))
+
+    def unwind(self) -> None:
+        """Go back to the root, and drop the work that was left."""
+        with self.blaming():
+            while self.x:
+                self.downdate(self.x, self.x.pop())
+        self.untried.clear()
+        self.done = True
+
+    @contextlib.contextmanager
+    def blaming(self) -> Iterator[None]:
+        """Give a hook's exception its note."""
+        try:
+            yield
+        except Exception as error:
+            self._blame(error)
+            raise
+
+    def _blame(self, error: Exception) -> None:
+        hooks = {getattr(getattr(self.problem, hook), "__code__", None): hook for hook in HOOKS}
+        codes = (frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__))
+        # Only a domain leaves code to be run after it has returned.
+        blame(error, self.problem, next((hooks[code] for code in codes if code in hooks), "domain"), self.x)
+
+    def _descend(self, value: Any, untried: Iterator[Any]) -> None:
+        self.update(self.x, value)
+        self.x.append(value)
+        self.untried.append(untried)
+
+    def _candidates(self, x: list[Any]) -> Iterator[Any]:
+        if self._bound and self.bar and not self._clears(self._bound(x)):
+            return iter(())
+        if self._seed is None:
+            return domains.read(self.problem.domain(x))
+        return domains.shuffled(self.problem.domain(x), self._seed, self.nodes)
+
+    def _clears(self, value: Any) -> Any:
+        return not self.bar or beats(self.goal is Goal.MAXIMIZE, value, self.bar.value, self.bar.ties)
+
+    def _record_solution(self) -> bool:
+        """Tally the solution `x`, and tell whether the slice ends here."""
+        self._tally.solutions += self.problem.weight(self.x)
+        if self.goal is Goal.COUNT:
+            return False
+        if self.goal.lists:
+            self._found.append(tuple(self.x))
+            return True
+        if self.goal.optimizes and self._clears(value := self.problem.objective(self.x)):
+            self.bar, self._tally.best = Bar(value), Best(value, tuple(self.x))
+        return False
+
+    def _record_rejection(self, x: list[Any], value: Any) -> object:
+        holds = self.problem.holds(x, value)
+        if not holds:
+            self._found.append((len(x) + 1, value, REJECTED))
+        return holds

@@ -1,0 +1,72 @@
+"""`solve`: the search in order takes turns with shuffled restarts, so that one bad early choice cannot hold it up."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from backtrack.chance import MODULUS, scramble
+from backtrack.errors import OptionError
+from backtrack.jobs.watch import Watch
+from backtrack.problem import Problem
+from backtrack.search import Engine, Search
+from backtrack.tally import Goal
+
+SLACK = 3000
+"""The nodes beyond the depth that the first turn in order may visit, and the most that the shortest restart may."""
+
+
+def solve(
+    problem: Problem,
+    seed: int | None = None,
+    *,
+    prefix: Iterable[Any] = (),
+    engine: Engine = "auto",
+    timeout: float | None = None,
+) -> tuple[Any, ...] | None:
+    """Return some solution, soon, and the same one each time; None only if there is none.
+
+    Without a seed the search starts in order, so a small problem gets its first solution.
+    """
+    if seed is not None and not hasattr(seed, "__index__"):
+        raise OptionError(f"seed must be a whole number, not {seed!r}")
+    watch = Watch(timeout)
+    search = Search(problem, Goal.SOLVE, engine)
+    whole = left = search.locate(prefix)
+    for budget, shuffle in _turns(search.depth, seed):
+        search.load(left if shuffle is None else whole, seed=shuffle)
+        while search.nodes < budget and not search.done:
+            watch.check(lambda: None)
+            for solution in search.step(budget - search.nodes, wanted=1):
+                return tuple(solution)
+        if search.done:
+            break
+        if shuffle is None:
+            left = search.unload()
+    return None
+
+
+def _turns(depth: int, seed: int | None) -> Iterator[tuple[int, int | None]]:
+    """Yield each turn's budget of nodes, and its seed or None for the search in order.
+
+    Rounds double. In each, the restarts get as many nodes as the search in order, so a proof that there is no
+    solution costs about twice the tree.
+    """
+    unit = min(3 * depth + 30, SLACK)
+    base = scramble(int(seed or 0) % MODULUS, 0)
+    restarts = enumerate(_luby())
+    for number in itertools.count():
+        share = depth + (SLACK << number)
+        if number or seed is None:
+            yield share, None
+        while share > 0:
+            attempt, units = next(restarts)
+            yield depth + units * unit, scramble(base, attempt)
+            share -= depth + units * unit
+
+
+def _luby() -> Iterator[int]:
+    """Yield 1, 1, 2, 1, 1, 2, 4, ..., the restart lengths of Luby, Sinclair and Zuckerman."""
+    run = term = 1
+    while True:
+        yield term
+        run, term = (run + 1, 1) if run & -run == term else (run, 2 * term)
