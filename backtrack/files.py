@@ -1,0 +1,37 @@
+"""Writes a file whole or not at all."""
+
+import contextlib
+import os
+import shutil
+import tempfile
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from backtrack.errors import OptionError
+
+Destination = str | os.PathLike[str]
+
+
+def format_of(path: Destination, formats: Collection[str]) -> str:
+    """Return the format that a file's name asks for, such as "svg". Refuse a name that cannot be written."""
+    path = Path(path).expanduser()
+    suffix = path.suffix.lower().removeprefix(".")
+    if suffix not in formats:
+        raise OptionError(f"cannot write {path}: its name must end in one of .{', .'.join(formats)}")
+    if not path.parent.is_dir():
+        raise FileNotFoundError(f"cannot write {path}: there is no folder {path.parent}")
+    if path.is_dir():
+        raise IsADirectoryError(f"cannot write {path}: it is a folder")
+    return suffix
+
+
+@contextlib.contextmanager
+def replacing(path: Destination) -> Iterator[Path]:
+    """Yield a draft of the same name to write. It takes the place of `path` only if the block succeeds."""
+    target = Path(path).expanduser().resolve()
+    with tempfile.TemporaryDirectory(prefix=".backtrack-", dir=target.parent) as folder:
+        draft = Path(folder, Path(path).name)
+        yield draft
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
