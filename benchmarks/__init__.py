@@ -1,0 +1,1 @@
+"""Speed and memory, measured beside targets and peers. `python -m benchmarks --list` shows what there is."""
