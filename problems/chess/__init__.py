@@ -1,0 +1,1 @@
+"""What the chess puzzles share: sizes, the names of squares, and pictures."""

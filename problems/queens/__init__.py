@@ -1,0 +1,9 @@
+"""Place n queens on an n×n board so that no two attack each other."""
+
+from problems.queens.arrays import Queens
+from problems.queens.bitmask import BitmaskQueens
+from problems.queens.board import Board
+from problems.queens.brute import BruteForceQueens
+from problems.queens.naive import NaiveQueens
+
+__all__ = ["BitmaskQueens", "Board", "BruteForceQueens", "NaiveQueens", "Queens"]

@@ -1,0 +1,89 @@
+"""What the queens plugins have in common: their parameters, and how a prefix is shown."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import attrs
+
+from backtrack import Prefix, Problem
+from problems.chess.parameters import Square, size
+from problems.chess.pictures import QUEEN, READABLE, Answer, pieces_svg
+from problems.queens.board import Board
+from problems.queens.reading import read_given, read_positions
+
+LARGEST = 10_000_000
+
+
+@attrs.define
+class QueensPuzzle(Problem):
+    """One queen goes on each row. Unless a plugin says otherwise in `columns`, `x[row]` is that queen's column."""
+
+    n: int = size("n", 8, 0, LARGEST, "the side of the board, and the number of queens", range(7))
+
+    @property
+    def depth(self) -> int:
+        return self.n
+
+    def columns(self, x: Prefix) -> Sequence[int | None]:
+        """Return each row's column, with None for an empty row. Empty rows at the bottom may be left out."""
+        return x
+
+    def decode(self, x: Prefix) -> Answer:
+        return Answer.of(self.columns(x), self._svg)
+
+    def render(self, x: Prefix) -> str:
+        columns = self.columns(x)
+        if self.n > READABLE:
+            return str(list(columns))
+        return str(Board(self.n, _squares(columns)))
+
+    def _svg(self, columns: Sequence[int | None]) -> str:
+        return pieces_svg(self.n, QUEEN, _squares(columns), getattr(self, "given", ()))
+
+
+@attrs.define
+class Completion(QueensPuzzle):
+    """Some queens may be on the board from the start."""
+
+    given: tuple[Square, ...] = attrs.field(
+        default=(),
+        metadata={"help": "queens already placed: b4,d5 or (row, column) pairs", "examples": [(), ((0, 1),), "a2"]},
+    )
+
+    def __attrs_post_init__(self) -> None:
+        self.given = read_given(self.given, self.n)
+
+    def initialize(self) -> None:
+        n = self.n if self.given else 0  # with no given queens these tables are never read
+        self.given_column = [-1] * n
+        self.given_rising = [False] * (2 * n)
+        self.given_falling = [False] * (2 * n)
+        for row, column in self.given:
+            self.given_column[row] = column
+            self.given_rising[row + column] = self.given_falling[row - column + n - 1] = True
+        self.spare_columns = sorted(set(range(n)).difference(self.given_column))
+
+    def spared(self, row: int) -> list[int]:
+        """Return the columns that the given queens leave to a row, whether they stand above it or below."""
+        if self.given_column[row] >= 0:
+            return [self.given_column[row]]
+        return [
+            column
+            for column in self.spare_columns
+            if not (self.given_rising[row + column] or self.given_falling[row - column + self.n - 1])
+        ]
+
+    @classmethod
+    def parse(cls, text: str, **parameters: Any) -> Sequence[Self]:
+        """Read boards as `render` prints them, or an instance of CSPLib's problem 79."""
+        positions = read_positions(text)
+        if "given" in parameters:
+            raise ValueError("the file holds the given queens: leave out given=")
+        for n, _ in positions:
+            if parameters.get("n", n) != n:
+                raise ValueError(f"n={parameters['n']}, but the board in the file is {n}×{n}")
+        return [cls(**{**parameters, "n": n, "given": given}) for n, given in positions]
+
+
+def _squares(columns: Sequence[int | None]) -> list[Square]:
+    return [(row, column) for row, column in enumerate(columns) if column is not None]
