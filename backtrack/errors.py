@@ -21,3 +21,17 @@ class ContractError(TypeError):
 
 class OptionError(ValueError):
     """An option has a value that the search cannot use."""
+
+
+class CheckpointError(ValueError):
+    """A checkpoint cannot be used or written. The file holds what it held before."""
+
+
+class WorkerError(RuntimeError):
+    """A worker died, or could not take on the search."""
+
+
+def check_count(option: str, value: Any) -> None:
+    """Refuse a value for the option that is neither None nor a whole number from 1 up."""
+    if value is not None and not (hasattr(value, "__index__") and value >= 1):
+        raise OptionError(f"{option} must be a whole number from 1 up, not {value!r}")

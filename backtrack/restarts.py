@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from backtrack.chance import MODULUS, scramble
-from backtrack.errors import OptionError
-from backtrack.jobs.watch import Watch
+from backtrack.errors import OptionError, check_count
+from backtrack.jobs.watch import Listener, Watch
 from backtrack.problem import Problem
+from backtrack.results import Progress
 from backtrack.search import Engine, Search
 from backtrack.tally import Goal
 
@@ -21,7 +22,9 @@ def solve(
     *,
     prefix: Iterable[Any] = (),
     engine: Engine = "auto",
+    workers: int | None = None,
     timeout: float | None = None,
+    progress: Listener = None,
 ) -> tuple[Any, ...] | None:
     """Return some solution, soon, and the same one each time; None only if there is none.
 
@@ -29,19 +32,23 @@ def solve(
     """
     if seed is not None and not hasattr(seed, "__index__"):
         raise OptionError(f"seed must be a whole number, not {seed!r}")
-    watch = Watch(timeout)
+    check_count("workers", workers)
+    watch = Watch(timeout, progress)
     search = Search(problem, Goal.SOLVE, engine)
     whole = left = search.locate(prefix)
-    for budget, shuffle in _turns(search.depth, seed):
-        search.load(left if shuffle is None else whole, seed=shuffle)
-        while search.nodes < budget and not search.done:
-            watch.check(lambda: None)
-            for solution in search.step(budget - search.nodes, wanted=1):
-                return tuple(solution)
-        if search.done:
-            break
-        if shuffle is None:
-            left = search.unload()
+    spent = 0
+    with watch.over(search, status=lambda: Progress(nodes=spent + search.nodes)):
+        for budget, shuffle in _turns(search.depth, seed):
+            spent += search.nodes
+            search.load(left if shuffle is None else whole, seed=shuffle)
+            while search.nodes < budget and not search.done:
+                watch.check()
+                for solution in search.step(budget - search.nodes, wanted=1):
+                    return tuple(solution)
+            if search.done:
+                break
+            if shuffle is None:
+                left = search.unload()
     return None
 
 

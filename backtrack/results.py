@@ -1,4 +1,4 @@
-"""What the verbs return."""
+"""What the verbs return and report."""
 
 from typing import Any
 
@@ -16,8 +16,10 @@ class Profile:
     """The candidates tried."""
     mems: int | None = None
     """Reads and writes of list elements, if they were counted."""
-    engine: str = "python"
+    engine: str = attrs.field(default="python", eq=False)
     """`"native"` if compiled code ran."""
+    complete: bool = True
+    """False if the search was cut short, so that the tree is larger than this."""
 
     @property
     def nodes(self) -> int:
@@ -33,3 +35,60 @@ class Best:
     solution: tuple[Any, ...]
     proven: bool = True
     """False if the search was cut short, so that a better solution may exist."""
+
+
+@attrs.frozen
+class Approximation:
+    """An estimated number. Both parts are floats, or ints where a float would overflow."""
+
+    value: float
+    error: float
+    """Half of a 95% interval."""
+
+    def __str__(self) -> str:
+        return f"{_rounded(self.value, 4)} ± {_rounded(self.error, 2)}"
+
+
+def _rounded(number: float, digits: int) -> str:
+    from decimal import Decimal  # formats an int of any size
+
+    if 10**digits <= number < 10**12:
+        return f"{number:,.0f}"
+    return f"{Decimal(number) if isinstance(number, int) else number:.{digits}g}"
+
+
+@attrs.frozen
+class Estimate:
+    """What random probes say about a search that has not been run."""
+
+    nodes: Approximation
+    solutions: Approximation
+    levels: tuple[Approximation, ...]
+    """The nodes on each level, down to the deepest one that a probe reached."""
+    seconds: Approximation
+    """How long `count` would take on one core."""
+    mems: Approximation | None
+    probes: int
+    engine: str
+    """The engine that `seconds` is for."""
+
+
+@attrs.frozen(kw_only=True)
+class Progress:
+    """How far a search has come."""
+
+    nodes: int = 0
+    solutions: int = 0
+    best: Best | None = None
+    """The best solution so far of `maximize` or `minimize`."""
+    share: float | None = None
+    """The estimated part of the work that is done, from 0 to 1, where that can be told."""
+    seconds: float = 0.0
+    """The time since the call."""
+    seconds_left: float | None = None
+    rate: float = 0.0
+    """Nodes a second, of late."""
+    workers: int = 1
+    engine: str = "python"
+    reason: str | None = None
+    """Why the plugin is interpreted, once compiling it has been tried."""

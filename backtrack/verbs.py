@@ -1,87 +1,181 @@
-"""Find, list, count and optimise solutions."""
+"""Find, list, count and optimise solutions.
+
+An option has one meaning on every verb:
+
+- `prefix`: search only below these first choices.
+- `engine`: "auto", "python" or "native".
+- `workers`: the most cores to use. By default that is all of them, once the search has lasted long enough to gain.
+  A verb that follows the order of the domains uses one.
+- `timeout`: seconds until `Timeout`. That exception, like `KeyboardInterrupt`, has what was found as `.partial`.
+- `progress`: True for a live line on standard error, or a function to call with a `Progress` now and then.
+- `checkpoint`: a file in which the search is saved as it goes, and from which it resumes.
+- `executor`: a `concurrent.futures.Executor` to do the work.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from os import PathLike
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import attrs
 
-from backtrack.jobs.watch import Watch
+from backtrack.errors import check_count
+from backtrack.jobs.watch import Listener, Watch
 from backtrack.problem import Problem
-from backtrack.results import Best, Profile
-from backtrack.search import ENDLESS, Engine, Search
+from backtrack.results import Best, Profile, Progress
+from backtrack.search import Engine, Search
 from backtrack.tally import Goal, Tally
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 T = TypeVar("T")
 
 
 def solutions(
-    problem: Problem, *, prefix: Iterable[Any] = (), engine: Engine = "auto", timeout: float | None = None
+    problem: Problem,
+    *,
+    prefix: Iterable[Any] = (),
+    engine: Engine = "auto",
+    workers: int | None = None,
+    timeout: float | None = None,
+    progress: Listener = None,
 ) -> Iterator[tuple[Any, ...]]:
-    """Return a lazy iterator of the solutions, in the order of the domains."""
-    return _listing(problem, prefix, engine, timeout, ENDLESS)
+    """Return a lazy iterator of the solutions, in the order of the domains. `.partial` is how many it has given."""
+    watch = Watch(timeout, progress)
+    search = _in_order(problem, prefix, engine, workers)
+    given = 0
+
+    def slices() -> Iterator[tuple[Any, ...]]:
+        nonlocal given
+        with watch.over(search, lambda: given, lambda: Progress(nodes=search.nodes, solutions=given)):
+            while not search.done:
+                watch.check()
+                for solution in search.step():
+                    given += 1
+                    yield solution
+
+    return slices()
 
 
 def first(
-    problem: Problem, *, prefix: Iterable[Any] = (), engine: Engine = "auto", timeout: float | None = None
+    problem: Problem,
+    *,
+    prefix: Iterable[Any] = (),
+    engine: Engine = "auto",
+    workers: int | None = None,
+    timeout: float | None = None,
+    progress: Listener = None,
 ) -> tuple[Any, ...] | None:
     """Return the first solution in the order of the domains, or None."""
-    return next(_listing(problem, prefix, engine, timeout, 1), None)
+    watch = Watch(timeout, progress)
+    search = _in_order(problem, prefix, engine, workers)
+    found: list[tuple[Any, ...]] = []
+    with watch.over(search, status=lambda: Progress(nodes=search.nodes, solutions=len(found))):
+        while not (found or search.done):
+            watch.check()
+            found += search.step(wanted=1)
+    return found[0] if found else None
 
 
-def count(problem: Problem, **options: Any) -> int:
+def count(
+    problem: Problem,
+    *,
+    prefix: Iterable[Any] = (),
+    engine: Engine = "auto",
+    workers: int | None = None,
+    timeout: float | None = None,
+    progress: Listener = None,
+    checkpoint: str | PathLike[str] | None = None,
+    executor: Executor | None = None,
+) -> int:
     """Return the number of solutions, each counted by its weight."""
-    return _total(problem, Goal.COUNT, lambda tally, whole: tally.solutions, **options)
+    watch = Watch(timeout, progress)
+    return _total(problem, Goal.COUNT, _count, watch, prefix, engine, workers, checkpoint, executor)
 
 
-def profile(problem: Problem, **options: Any) -> Profile:
-    """Return the size and shape of the search tree."""
+def profile(
+    problem: Problem,
+    mems: bool = False,
+    *,
+    prefix: Iterable[Any] = (),
+    engine: Engine = "auto",
+    workers: int | None = None,
+    timeout: float | None = None,
+    progress: Listener = None,
+    checkpoint: str | PathLike[str] | None = None,
+    executor: Executor | None = None,
+) -> Profile:
+    """Return the size and shape of the search tree. With `mems`, interpret the plugin and count its memory accesses."""
+    watch = Watch(timeout, progress)
+    return _total(problem, Goal.COUNT, _profile, watch, prefix, engine, workers, checkpoint, executor)
 
-    def result(tally: Tally, whole: bool) -> Profile:
-        return Profile(tuple(tally.levels), tally.solutions, tally.tests, None, "native" if tally.native else "python")
 
-    return _total(problem, Goal.COUNT, result, **options)
-
-
-def maximize(problem: Problem, **options: Any) -> Best | None:
+def maximize(
+    problem: Problem,
+    *,
+    prefix: Iterable[Any] = (),
+    engine: Engine = "auto",
+    workers: int | None = None,
+    timeout: float | None = None,
+    progress: Listener = None,
+    checkpoint: str | PathLike[str] | None = None,
+    executor: Executor | None = None,
+) -> Best | None:
     """Return the earliest solution with the greatest objective, or None."""
-    return _total(problem, Goal.MAXIMIZE, _best, **options)
+    watch = Watch(timeout, progress)
+    return _total(problem, Goal.MAXIMIZE, _best, watch, prefix, engine, workers, checkpoint, executor)
 
 
-def minimize(problem: Problem, **options: Any) -> Best | None:
+def minimize(
+    problem: Problem,
+    *,
+    prefix: Iterable[Any] = (),
+    engine: Engine = "auto",
+    workers: int | None = None,
+    timeout: float | None = None,
+    progress: Listener = None,
+    checkpoint: str | PathLike[str] | None = None,
+    executor: Executor | None = None,
+) -> Best | None:
     """Return the earliest solution with the least objective, or None."""
-    return _total(problem, Goal.MINIMIZE, _best, **options)
+    watch = Watch(timeout, progress)
+    return _total(problem, Goal.MINIMIZE, _best, watch, prefix, engine, workers, checkpoint, executor)
+
+
+def _count(tally: Tally, whole: bool) -> int:
+    return tally.solutions
+
+
+def _profile(tally: Tally, whole: bool) -> Profile:
+    engine = "native" if tally.native else "python"
+    return Profile(tuple(tally.levels), tally.solutions, tally.tests, None, engine, whole)
 
 
 def _best(tally: Tally, whole: bool) -> Best | None:
     return tally.best and attrs.evolve(tally.best, proven=whole)
 
 
-def _listing(
-    problem: Problem, prefix: Iterable[Any], engine: Engine, timeout: float | None, wanted: int
-) -> Iterator[tuple[Any, ...]]:
-    watch = Watch(timeout)
+def _in_order(problem: Problem, prefix: Iterable[Any], engine: Engine, workers: int | None) -> Search:
+    check_count("workers", workers)
     search = Search(problem, Goal.LIST, engine)
     search.load(search.locate(prefix))
-
-    def slices() -> Iterator[tuple[Any, ...]]:
-        while not search.done:
-            watch.check(lambda: None)
-            yield from search.step(wanted=wanted)
-
-    return slices()
+    return search
 
 
 def _total(
     problem: Problem,
     goal: Goal,
     result: Callable[[Tally, bool], T],
-    *,
-    prefix: Iterable[Any] = (),
-    engine: Engine = "auto",
-    timeout: float | None = None,
-    workers: int | None = None,
+    watch: Watch,
+    prefix: Iterable[Any],
+    engine: Engine,
+    workers: int | None,
+    checkpoint: str | PathLike[str] | None,
+    executor: Executor | None,
 ) -> T:
-    watch = Watch(timeout)
+    check_count("workers", workers)
     search = Search(problem, goal, engine)
     piece = search.locate(prefix)
     above = len(piece.prefix)
@@ -92,7 +186,8 @@ def _total(
         tally.add(search.take())
         return result(tally, whole)
 
-    while not search.done:
-        watch.check(so_far)
-        search.step()
+    with watch.over(search, so_far):
+        while not search.done:
+            watch.check()
+            search.step()
     return so_far(True)

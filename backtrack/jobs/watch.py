@@ -1,23 +1,94 @@
-"""Looks at the clock between slices."""
+"""What every verb does between slices: it keeps the time limit, reports progress and answers Ctrl-C."""
 
+import collections
+import contextlib
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
+import attrs
+
 from backtrack.errors import OptionError, Timeout
+from backtrack.results import Progress
+from backtrack.search import Search
+
+Listener = bool | Callable[[Progress], object] | None
+"""The `progress` option: True for a live line on standard error, or a function to call."""
+
+PULSE = 0.2
+"""The seconds between two reports."""
+MEMORY = 100
+"""How many reports back the rate is measured from."""
 
 
 class Watch:
-    """The time limit of one call."""
+    """The clock of one call. Make it first, run the slices inside `over`, and `check` before each."""
 
-    def __init__(self, timeout: float | None) -> None:
+    def __init__(self, timeout: float | None = None, progress: Listener = None) -> None:
         if timeout is not None and not (isinstance(timeout, int | float) and timeout >= 0):
             raise OptionError(f"timeout must be a number of seconds from 0 up, not {timeout!r}")
-        self.timeout = math.inf if timeout is None else timeout
-        self.started = time.perf_counter()
+        if not (progress is None or isinstance(progress, bool) or callable(progress)):
+            raise OptionError(f"progress must be True or a function of one argument, not {progress!r}")
+        self.reports = progress is True or callable(progress)
+        self._timeout = math.inf if timeout is None else timeout
+        self._listener = progress
+        self._started = time.perf_counter()
+        self._due = PULSE if self.reports else math.inf
+        self._history: collections.deque[Progress] = collections.deque(maxlen=MEMORY)
 
-    def check(self, partial: Callable[[], Any]) -> None:
-        """Raise `Timeout`, with what `partial` returns, once the time is up."""
-        if time.perf_counter() - self.started > self.timeout:
-            raise Timeout(f"the search did not finish within {self.timeout:g} s", partial())
+    @property
+    def seconds(self) -> float:
+        """The time since the call."""
+        return time.perf_counter() - self._started
+
+    @contextlib.contextmanager
+    def over(
+        self, search: Search, partial: Callable[[], Any] = lambda: None, status: Callable[[], Progress] | None = None
+    ) -> Iterator[None]:
+        """Watch a search. If it is cut short, the exception gets what `partial` returns.
+
+        `status` tells what has been found. The watch adds the times, the rate and the engine.
+        """
+        self._search, self._partial = search, partial
+        self._status = status or (lambda: Progress(nodes=search.nodes))
+        with contextlib.ExitStack() as stack:
+            if self._listener is True:
+                from backtrack.jobs.display import live_line
+
+                self._listener = stack.enter_context(live_line())
+            try:
+                if self.reports:
+                    self._history.append(attrs.evolve(self._status(), seconds=self.seconds))
+                yield
+                if self.reports:
+                    self._report(attrs.evolve(self._status(), share=1.0))
+            except KeyboardInterrupt as interrupt:
+                vars(interrupt)["partial"] = partial()
+                raise
+
+    def check(self) -> None:
+        """Raise `Timeout` if the time is up, and report progress if that is due."""
+        seconds = self.seconds
+        if seconds > self._timeout:
+            raise Timeout(f"the search did not finish within {self._timeout:g} s", self._partial())
+        if seconds > self._due:
+            self._report(self._status())
+            self._due = self.seconds + PULSE
+
+    def _report(self, now: Progress) -> None:
+        then, seconds = self._history[0], self.seconds
+        rate = (now.nodes - then.nodes) / (seconds - then.seconds)
+        now = attrs.evolve(
+            now,
+            seconds=seconds,
+            seconds_left=now.nodes * (1 / now.share - 1) / rate if now.share and rate else None,
+            rate=rate,
+            engine="native" if self._search.compiled else now.engine,
+            reason=now.reason or self._search.reason,
+        )
+        if (now.engine, now.workers) != (then.engine, then.workers):  # the old pace says nothing of the new
+            self._history.clear()
+        self._history.append(now)
+        if callable(self._listener):
+            self._listener(now)
