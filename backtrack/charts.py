@@ -1,0 +1,139 @@
+"""Charts of a profile and of a sweep: bars for a terminal, and plots from matplotlib, the extra `plot`."""
+
+import contextlib
+import importlib.util
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from rich.bar import Bar
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.measure import Measurement
+from rich.table import Column, Table
+
+from backtrack.errors import OptionError
+from backtrack.files import Destination, format_of, replacing
+from backtrack.palette import BLUE, FAINT, MUTED, SERIES
+from backtrack.results import Approximation
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+FORMATS = ("svg", "png", "pdf")
+MOST_BARS = 100
+"""The most bars in a chart. In a deeper profile, each bar is the sum of several levels."""
+
+Run = tuple[float, int | None, float]
+"""One finished run of a sweep: the parameter's value, the nodes if they were counted, and the seconds."""
+
+
+def bars(levels: Sequence[float], errors: Sequence[float] | None = None) -> Table:
+    """Return a profile as a bar chart for a rich console. `errors` are those of an estimate."""
+    groups = _groups(levels)
+    most = max(groups.values(), default=0) or 1
+    numbers = [Column(heading, justify="right", overflow="fold") for heading in ("level", "nodes")]
+    table = Table(*numbers, "", box=None, pad_edge=False)
+    for group, nodes in groups.items():
+        name = str(group[0]) if len(group) == 1 else f"{group[0]}-{group[-1]}"
+        amount = str(Approximation(nodes, sum(errors[level] for level in group))) if errors else f"{nodes:,}"
+        share = float(Fraction(nodes) / Fraction(most))  # an estimate may lie beyond the range of floats
+        table.add_row(name, amount, _Bar(share))
+    return table
+
+
+class _Bar:
+    """A bar of blocks, or of # signs where the output takes only ASCII."""
+
+    def __init__(self, share: float) -> None:
+        self._share = share
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        width = options.max_width
+        yield "#" * round(width * self._share) if options.ascii_only else Bar(1, 0, self._share, color="blue")
+
+    def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
+        return Measurement(1, 48)
+
+
+def check(path: Destination) -> None:
+    """Refuse a plot that could not be saved. Call this before a long search."""
+    format_of(path, FORMATS)
+    if importlib.util.find_spec("matplotlib") is None:
+        raise OptionError("saving a chart needs matplotlib, the extra 'plot': pip install matplotlib")
+
+
+def save_profile(levels: Sequence[int], path: Destination, *, title: str = "") -> None:
+    """Save a bar chart of the nodes on each level."""
+    groups = _groups(levels)
+    with _figure(path, panels=1) as (axes,):
+        middles, widths = [(group[0] + group[-1]) / 2 for group in groups], [0.8 * len(group) for group in groups]
+        drawn = axes.bar(middles, [float(nodes) for nodes in groups.values()], widths, color=BLUE)
+        numbers = [f"{nodes:,}" for nodes in groups.values()]
+        if len(groups) <= 32:
+            crowded = len(groups) * max(map(len, numbers), default=0) > 70
+            axes.bar_label(drawn, numbers, padding=3, fontsize=8, rotation=90 if crowded else 0)
+            axes.margins(y=0.25 if crowded else 0.08)
+        each = max(map(len, groups), default=1)
+        axes.set(title=title, xlabel="level", ylabel="nodes" if each == 1 else f"nodes on {each:,} levels")
+        axes.yaxis.set_major_formatter("{x:,.0f}")
+        axes.locator_params(integer=True, min_n_ticks=1)
+
+
+def save_sweep(
+    runs: Mapping[str, Sequence[Run]], path: Destination, *, parameter: str = "n", timeout: float | None = None
+) -> None:
+    """Save a plot of each problem's nodes and seconds against the parameter, on a log scale."""
+    counted = any(nodes for series in runs.values() for _, nodes, _ in series)
+    measures = {"nodes": 1, "seconds": 2} if counted else {"seconds": 2}
+    with _figure(path, panels=len(measures)) as panels:
+        for axes, (measure, column) in zip(panels, measures.items()):
+            lines = [
+                axes.plot([run[0] for run in series], [run[column] or math.nan for run in series], **_look(number))[0]
+                for number, series in enumerate(runs.values())
+            ]
+            axes.set(xlabel=parameter, ylabel=measure)
+            axes.locator_params(axis="x", integer=True, min_n_ticks=1)
+        names = list(runs)
+        if timeout:
+            lines.append(panels[-1].axhline(timeout, color=MUTED, linestyle="--", linewidth=1))
+            names.append(f"limit, {timeout:g} s")
+        for axes in panels:
+            axes.set_yscale("log")
+        panels[0].figure.legend(lines, names, loc="outside upper center", ncols=min(len(names), 5), frameon=False)
+
+
+def _groups(levels: Sequence[Any]) -> dict[range, Any]:
+    """Return the nodes for each bar, under the levels that it covers."""
+    each = math.ceil(len(levels) / MOST_BARS) or 1
+    return {range(len(levels))[at : at + each]: sum(levels[at : at + each]) for at in range(0, len(levels), each)}
+
+
+def _look(number: int) -> dict[str, Any]:
+    """Style a line. Its hollow markers are smaller than the last line's, so that lines which coincide all show."""
+    marker, size = "osD^v"[number % 5], 10 - 1.7 * (number % 5)
+    return {"color": SERIES[number % len(SERIES)], "marker": marker, "markersize": size, "markerfacecolor": "none"}
+
+
+@contextlib.contextmanager
+def _figure(path: Destination, panels: int) -> Iterator[list["Axes"]]:
+    """Yield panels side by side to draw on, and then save them."""
+    check(path)
+    import matplotlib
+    from matplotlib.figure import Figure
+
+    style: Any = {
+        "axes.axisbelow": True,
+        "axes.grid": True,
+        "axes.grid.axis": "y",
+        "axes.spines.right": False,
+        "axes.spines.top": False,
+        "grid.color": FAINT,
+        "svg.fonttype": "none",
+        "text.parse_math": False,  # a $ in a name is a $
+    }
+    with matplotlib.rc_context(style):
+        figure = Figure(figsize=(4 + 3 * panels, 4.2), dpi=150, layout="constrained")
+        yield [figure.add_subplot(1, panels, panel + 1) for panel in range(panels)]
+        with replacing(path) as draft:
+            figure.savefig(draft)

@@ -1,0 +1,70 @@
+"""The search that a tree came from. What few trees need is not recorded, but worked out from here on demand."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+import attrs
+
+from backtrack.contract import blame, prepare
+from backtrack.piece import is_plain
+from backtrack.problem import Problem
+from backtrack.search import Engine, Search
+from backtrack.tally import NODE, REJECTED, Goal
+from backtrack.tree.nodes import Event, Nodes
+
+BATCH = 20_000
+"""The most nodes in one slice of a trace, which bounds the memory that its events take."""
+
+
+@attrs.frozen
+class Origin:
+    """A problem as it was when traced, and the options of that search."""
+
+    problem: Problem
+    prefix: tuple[Any, ...]
+    engine: Engine
+    max_depth: int
+
+    def start(self, goal: Goal) -> tuple[Search, list[Event]]:
+        """Return the search, ready to step, and the events of the nodes above its prefix."""
+        search = Search(self.problem, goal, self.engine, self.max_depth)
+        piece = search.locate(self.prefix)
+        search.load(piece)
+        values = [None, *(own if is_plain(own) else given for own, given in zip(piece.prefix, self.prefix))]
+        return search, [(level, value, NODE) for level, value in enumerate(values[:-1])]
+
+    def renders(self, nodes: Nodes) -> Iterator[str]:
+        """Yield what `render` makes of each node, and of a rejected candidate nothing."""
+        problem = prepare(self.problem)
+        for x, mark in zip(nodes.prefixes(), nodes.mark):
+            try:
+                text = "" if mark == REJECTED else str(problem.render(x))
+            except Exception as error:
+                blame(error, problem, "render", x)
+                raise
+            yield text.rstrip("\n")
+
+    def trials(self, nodes: Nodes) -> Iterator[Event]:
+        """Search again, and yield the nodes with the rejected candidates among them.
+
+        This ends early if the search takes another way, as that of a plugin that draws random numbers does.
+        """
+        search, above = self.start(Goal.TRACE_ALL)
+        slices = iter(lambda: None if search.done else search.step(BATCH), None)
+        recorded = nodes.events()
+        expected = next(recorded, None)
+        for event in itertools.chain(above, itertools.chain.from_iterable(slices)):
+            if expected is None and nodes.cut_path:
+                return
+            if event[2] != REJECTED:
+                if expected is None or not _alike(event, expected):
+                    return
+                event, expected = expected, next(recorded, None)
+            yield event
+
+
+def _alike(event: Event, recorded: Event) -> bool:
+    """Compare the events of two searches. Values that are not plain belong to different copies of the problem."""
+    (level, value, mark), (old_level, old_value, old_mark) = event, recorded
+    return (level, mark) == (old_level, old_mark) and (not is_plain(value) or repr(value) == repr(old_value))
