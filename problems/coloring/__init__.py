@@ -1,0 +1,5 @@
+"""Graph colouring."""
+
+from problems.coloring.coloring import Coloring
+
+__all__ = ["Coloring"]

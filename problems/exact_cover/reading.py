@@ -1,0 +1,45 @@
+"""Knuth's DLX text format."""
+
+import re
+import sys
+from collections.abc import Hashable
+
+from problems.exact_cover.options import Items, Option, Options, as_items, require_known
+from problems.lines import numbered_lines
+
+MOST_CHARACTERS = 100_000_000
+
+
+def read_dlx(text: str) -> tuple[Options, Items, Items]:
+    """Return the options, the primary items and the secondary items."""
+    lines = ((f"line {number}", line.split()) for number, line in numbered_lines(text, MOST_CHARACTERS))
+    lines = ((name, words) for name, words in lines if words and not words[0].startswith("|"))
+    for name, words in lines:
+        primary, secondary = _items(words, name)
+        known = set(primary), set(secondary)
+        return Options(_option(words, name, *known) for name, words in lines), primary, secondary
+    raise ValueError("found no line of items: the file is empty, or has only comments")
+
+
+def _items(words: list[str], name: str) -> tuple[Items, Items]:
+    for word in words:
+        if re.fullmatch(r"\d+(:\d+)?\|.+", word):
+            raise ValueError(f"{name}: {word!r} gives an item a multiplicity, and multiplicities are not supported")
+        if ":" in word:
+            raise ValueError(f"{name} must name the items, and a name such as {word!r} cannot have a colon")
+    primary, _, secondary = " ".join(words).partition("|")
+    if "|" in secondary:
+        raise ValueError(f"{name} has a second |, but one is enough to part primary from secondary items")
+    as_items(primary.split() + secondary.split(), name)
+    return tuple(primary.split()), tuple(secondary.split())
+
+
+def _option(words: list[str], name: str, primary: set[Hashable], secondary: set[Hashable]) -> Option:
+    parts = [word.partition(":") for word in words]
+    option: Option = as_items([sys.intern(item) for item, _, _ in parts], name)
+    if any(colon for _, colon, _ in parts):
+        if any(colon and not color for _, colon, color in parts):
+            raise ValueError(f"{name} has a colon with no colour after it")
+        option = {item: color or None for item, (_, _, color) in zip(option, parts)}
+    require_known(option, name, primary, secondary)
+    return option

@@ -1,0 +1,13 @@
+"""The numbered lines of a file's text."""
+
+import io
+from collections.abc import Iterator
+
+
+def numbered_lines(text: str, most_characters: int) -> Iterator[tuple[int, str]]:
+    """Return each line that is not empty, without its end, and with the number that an editor shows for it."""
+    if len(text) > most_characters:
+        raise ValueError(f"the file has {len(text):,} characters, and the limit is {most_characters:,}")
+    lines = enumerate(io.StringIO(text, newline=None), 1)
+    # Files that were joined have a byte order mark in the middle, and old DOS files end with Ctrl-Z.
+    return ((number, line) for number, raw in lines if (line := raw.strip("\n\ufeff\x1a")))
