@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import attrs
 
 from backtrack import Prefix, Problem
-from problems.chess.parameters import Square, size, whole
 from problems.chess.pictures import BISHOP, READABLE, Answer, pieces_svg, pieces_text
+from problems.chess.squares import Square
+from problems.parameters import size, whole
 
 LARGEST = 2000
 EMPTY = -1
@@ -24,9 +25,12 @@ class Bishops(Problem):
     n: int = size("n", 8, 0, LARGEST, "the side of the board", range(5))
     k: int | None = attrs.field(
         default=None,
-        converter=lambda k: None if k is None else whole("k", k, 0, LARGEST**2),
         metadata={"help": "the number of bishops; any number if None", "examples": [None, 0, 1, 2, 4, 6]},
     )
+
+    def __attrs_post_init__(self) -> None:
+        if self.k is not None:
+            self.k = whole("k", self.k, 0, LARGEST**2)
 
     @property
     def depth(self) -> int:

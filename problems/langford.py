@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import attrs
 
 from backtrack import Prefix, Problem
-from problems.chess.parameters import size
+from problems.parameters import size
 
 
 @attrs.define

@@ -1,1 +1,1 @@
-"""What the chess puzzles share: sizes, the names of squares, and pictures."""
+"""What the chess puzzles share: the names of squares, and pictures."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Self
 
-from problems.chess.parameters import FILES, Square
+from problems.chess.squares import FILES, Square
 
 READABLE = 60
 """The longest side on which single pieces can be made out."""

@@ -7,9 +7,9 @@ from typing import Any, Self
 import attrs
 
 from backtrack import Prefix, Problem
-from problems.chess.parameters import whole
 from problems.coloring.reading import MOST_VERTICES, read_dimacs
 from problems.coloring.structure import has_odd_cycle, large_clique, peel
+from problems.parameters import whole
 from problems.tournament import OUT, adjust, tournament, winner
 
 

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 import attrs
 
 from backtrack import Prefix, Problem
-from problems.chess.parameters import Square, read_square, size, square_name
 from problems.chess.pictures import Answer, path_svg
+from problems.chess.squares import Square, read_square, square_namer
+from problems.parameters import size
 
-MOST_SQUARES = 25_000_000
+MOST_SQUARES = 10_000_000
+MOVES_A_LINE = 16
 
 
 @attrs.define
@@ -56,8 +58,12 @@ class TourPuzzle(Problem):
 
     def describe(self, x: Prefix) -> str:
         """List the moves, in chess notation where the board allows."""
-        names = (square_name(divmod(square, self.columns), self.rows, self.columns) for square in x)
-        return " ".join(names)
+        name = square_namer(self.rows, self.columns)
+        width = self.columns
+        return "\n".join(
+            " ".join([name(square // width, square % width) for square in x[i : i + MOVES_A_LINE]])
+            for i in range(0, len(x), MOVES_A_LINE)
+        )
 
     def _svg(self, squares: Sequence[Square]) -> str:
         return path_svg(self.rows, self.columns, squares, self.closed and len(squares) == self.depth)

@@ -3,8 +3,8 @@
 import functools
 from collections.abc import Iterable
 
-from problems.chess.parameters import Square, read_square, square_name
 from problems.chess.pictures import QUEEN, pieces_svg, pieces_text
+from problems.chess.squares import Square, read_square, square_namer
 
 
 class Board:
@@ -23,8 +23,8 @@ class Board:
         for queen in self.queens:
             for line in _lines(*queen):
                 if (other := self._holders[line]) != queen:
-                    names = [square_name(square, self.n, self.n) for square in (queen, other)]
-                    raise ValueError(f"the queens on {names[0]} and {names[1]} attack each other")
+                    name = square_namer(self.n, self.n)
+                    raise ValueError(f"the queens on {name(*queen)} and {name(*other)} attack each other")
 
     @functools.cached_property
     def _holders(self) -> dict[int, Square]:

@@ -1,24 +1,28 @@
 """What the queens plugins have in common: their parameters, and how a prefix is shown."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import attrs
 
 from backtrack import Prefix, Problem
-from problems.chess.parameters import Square, size
 from problems.chess.pictures import QUEEN, READABLE, Answer, pieces_svg
+from problems.chess.squares import Square
+from problems.parameters import whole
 from problems.queens.board import Board
 from problems.queens.reading import read_given, read_positions
-
-LARGEST = 10_000_000
 
 
 @attrs.define
 class QueensPuzzle(Problem):
     """One queen goes on each row. Unless a plugin says otherwise in `columns`, `x[row]` is that queen's column."""
 
-    n: int = size("n", 8, 0, LARGEST, "the side of the board, and the number of queens", range(7))
+    largest: ClassVar[int] = 100_000
+
+    n: int = attrs.field(default=8, metadata={"help": "the side of the board", "examples": [0, 1, 2, 3, 4, 5, 6]})
+
+    def __attrs_post_init__(self) -> None:
+        self.n = whole("n", self.n, 0, self.largest)
 
     @property
     def depth(self) -> int:
@@ -34,7 +38,7 @@ class QueensPuzzle(Problem):
     def render(self, x: Prefix) -> str:
         columns = self.columns(x)
         if self.n > READABLE:
-            return str(list(columns))
+            return str([*columns, *[None] * (self.n - len(columns))])
         return str(Board(self.n, _squares(columns)))
 
     def _svg(self, columns: Sequence[int | None]) -> str:
@@ -51,27 +55,8 @@ class Completion(QueensPuzzle):
     )
 
     def __attrs_post_init__(self) -> None:
+        super().__attrs_post_init__()
         self.given = read_given(self.given, self.n)
-
-    def initialize(self) -> None:
-        n = self.n if self.given else 0  # with no given queens these tables are never read
-        self.given_column = [-1] * n
-        self.given_rising = [False] * (2 * n)
-        self.given_falling = [False] * (2 * n)
-        for row, column in self.given:
-            self.given_column[row] = column
-            self.given_rising[row + column] = self.given_falling[row - column + n - 1] = True
-        self.spare_columns = sorted(set(range(n)).difference(self.given_column))
-
-    def spared(self, row: int) -> list[int]:
-        """Return the columns that the given queens leave to a row, whether they stand above it or below."""
-        if self.given_column[row] >= 0:
-            return [self.given_column[row]]
-        return [
-            column
-            for column in self.spare_columns
-            if not (self.given_rising[row + column] or self.given_falling[row - column + self.n - 1])
-        ]
 
     @classmethod
     def parse(cls, text: str, **parameters: Any) -> Sequence[Self]:

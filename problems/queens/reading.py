@@ -4,8 +4,16 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from problems.chess.parameters import Square
+from problems.chess.squares import Square
+from problems.lines import numbered_lines
 from problems.queens.board import Board
+
+Position = tuple[int, list[Square]]
+"""The side of a board, and the squares of its queens."""
+
+MOST_CHARACTERS = 100_000_000
+
+_QUEEN, _EMPTY = "0OoQqXx♛♕", "._·"
 
 
 def read_given(written: Any, n: int) -> tuple[Square, ...]:
@@ -19,6 +27,56 @@ def read_given(written: Any, n: int) -> tuple[Square, ...]:
     return tuple(sorted(set(board.queens)))
 
 
-def read_positions(text: str) -> list[tuple[int, list[Square]]]:
-    """Return the side and the queens of each board in a file."""
-    raise NotImplementedError
+def read_positions(text: str) -> list[Position]:
+    """Return the boards in a file: pictures and lists of columns as `render` prints them, or one Essence instance."""
+    lines = list(numbered_lines(text, MOST_CHARACTERS))
+    if any(line.lstrip().startswith("letting") for _, line in lines):
+        return [_essence("\n".join(line for _, line in lines))]
+    positions: list[Position] = []
+    picture: list[list[bool]] = []
+    for number, line in lines:
+        if not (content := "".join(line.partition("#")[0].split())):
+            continue
+        if not picture and re.fullmatch(r"\[[^\[\]]*,[^\[\]]*\]", content):
+            positions.append(_column_list(content, number))
+            continue
+        picture.append(_picture_row(content, number))
+        n = len(picture[0])
+        if len(picture[-1]) != n:
+            raise ValueError(f"line {number} has {len(picture[-1])} squares, but the board's first row has {n}")
+        if len(picture) == n:
+            positions.append((n, [(r, c) for r, row in enumerate(picture) for c, queen in enumerate(row) if queen]))
+            picture = []
+    if picture:
+        raise ValueError(f"the last board has {len(picture)} rows of {len(picture[0])} squares: it must be square")
+    if not positions:
+        raise ValueError("the file holds no board: write rows such as [ ][0][ ][ ]")
+    return positions
+
+
+def _picture_row(content: str, number: int) -> list[bool]:
+    if re.fullmatch(rf"(?:\[[{_QUEEN}{_EMPTY}]?\])+", content):
+        return [bool(cell) and cell in _QUEEN for cell in re.findall(r"\[(.?)\]", content)]
+    if re.fullmatch(rf"[Qq♛♕{_EMPTY}]+", content):  # with no brackets, a 0 could as well be an empty square
+        return [cell in _QUEEN for cell in content]
+    raise ValueError(f"line {number} is no row of a board: write [ ][0][ ][ ] or .Q.., not {content[:40]!r}")
+
+
+def _column_list(content: str, number: int) -> Position:
+    columns = content[1:-1].split(",")
+    for column in columns:
+        if not column.isdecimal() and column not in ("None", "null"):
+            raise ValueError(f"line {number}: {column[:40]!r} is no column: write a number, or None for an empty row")
+    return len(columns), [(row, int(column)) for row, column in enumerate(columns) if column.isdecimal()]
+
+
+def _essence(text: str) -> Position:
+    """Read a parameter file of CSPLib's problem 79, in which `init` counts from 0 and `$` starts a comment."""
+    statements = re.split(r"\bletting\b", re.sub(r"\$.*", "", text))[1:]
+    found = (re.fullmatch(r"\s*(\w+)(?:\s*=|\s+be\b)(.*)", statement, re.DOTALL) for statement in statements)
+    values = {match[1]: "".join(match[2].split()) for match in found if match}
+    if len(values) != len(statements) or not values.get("n", "").isdecimal():
+        raise ValueError("an Essence file needs `letting n = 8` and `letting init = [[row, column], ...]`, once each")
+    if not re.fullmatch(r"\[(?:\[-?\d+,-?\d+\],?)*+\]", values.get("init", "")):
+        raise ValueError("`init` must be a whole list of pairs, as in `letting init = [[4, 1], [3, 3]]`")
+    return int(values["n"]), [(int(r), int(c)) for r, c in re.findall(r"(-?\d+),(-?\d+)", values["init"])]

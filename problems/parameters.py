@@ -1,0 +1,23 @@
+"""Parameters that are whole numbers within limits."""
+
+import operator
+from collections.abc import Sequence
+from typing import Any
+
+import attrs
+
+
+def whole(name: str, value: Any, least: int, most: int) -> int:
+    """Return the parameter `name` as an int, or refuse it."""
+    if isinstance(value, bool) or not hasattr(value, "__index__") or not least <= value <= most:
+        raise ValueError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}")
+    return operator.index(value)
+
+
+def size(name: str, default: Any, least: int, most: int, help: str, examples: Sequence[int]) -> Any:
+    """Return an attrs field for a size."""
+    return attrs.field(
+        default=default,
+        converter=lambda value: whole(name, value, least, most),
+        metadata={"help": help, "examples": list(examples)},
+    )
