@@ -29,8 +29,9 @@ class Langford(Problem):
         self.balanced = (self.n + 1) // 2 % 2 == 0
 
     def domain(self, x: Prefix) -> Iterable[int]:
-        largest_fits = self.unused.bit_length() < self.empty.bit_length()
-        return range(self.n if self.balanced and largest_fits else 0, 0, -1)
+        largest = self.unused.bit_length() - 1
+        has_room = self.empty & self.empty >> (largest + 1)
+        return range(largest if self.balanced and has_room else 0, 0, -1)
 
     def holds(self, x: Prefix, value: int) -> bool:
         return (self.unused & self.empty >> 1) >> value & 1 == 1
