@@ -1,0 +1,40 @@
+"""The command line. It reads arguments, calls the library and prints; this module turns the outcome into a status."""
+
+import io
+import os
+import sys
+import traceback
+from collections.abc import Sequence
+
+from backtrack.cli import grammar
+from backtrack.cli.output import Status, complain, say
+from backtrack.errors import CheckpointError, ContractError, NotCompilable, OptionError, Timeout, WorkerError
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    """Run the `backtrack` command on these words, or on those of the process, and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a board's symbols must not stop an ASCII terminal
+    try:
+        return grammar.run(sys.argv[1:] if words is None else words)
+    except KeyboardInterrupt as interrupt:
+        complain("interrupted", interrupt)
+        return Status.INTERRUPTED
+    except Timeout as timeout:
+        complain(str(timeout), timeout)
+        return Status.OUT_OF_TIME
+    except (OptionError, ContractError, CheckpointError, NotCompilable) as error:
+        complain(str(error), error)
+        return Status.BAD_INPUT
+    except WorkerError as error:
+        complain(str(error))
+        return Status.EXCEPTION
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again on its way out
+        return Status.DONE
+    except Exception as error:
+        if isinstance(error, OSError) and not hasattr(error, "__notes__"):  # a plugin's exception has a note
+            complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+            return Status.BAD_INPUT
+        say("".join(traceback.format_exception(error)).rstrip(), sys.stderr)
+        return Status.EXCEPTION

@@ -1,0 +1,136 @@
+"""The verbs and flags, and the help that describes them."""
+
+import argparse
+import importlib.metadata
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, NoReturn, get_args
+
+from backtrack import tree
+from backtrack.cli import catalog, searches, tools, words
+from backtrack.cli.output import Status, say
+from backtrack.errors import OptionError
+from backtrack.search import Engine
+from backtrack.spelling import unknown
+
+FLAGS: dict[str, dict[str, Any]] = {
+    "--all": {"action": "store_true", "help": "list every solution, in order"},
+    "--limit": {"type": int, "metavar": "K", "help": "list the first K solutions"},
+    "--seed": {"type": int, "metavar": "N", "help": "the seed of the random choices"},
+    "--probes": {"type": int, "metavar": "N", "help": "how many random paths to follow"},
+    "--mems": {"action": "store_true", "help": "count memory accesses too"},
+    "--first": {"action": "store_true", "help": "time the first solution in place of the count"},
+    "--max-nodes": {"type": int, "metavar": "N", "help": "visit at most this many nodes"},
+    "--max-depth": {"type": int, "metavar": "N", "help": "go no deeper than this level"},
+    "--style": {"choices": tree.STYLES, "help": "draw nodes as boxes or as dots (default: by the tree's size)"},
+    "--rejected": {"action": "store_true", "help": "draw the rejected candidates too"},
+    "--prefix": {"type": words.prefix, "metavar": "A,B", "help": "search only below these first choices"},
+    "--engine": {"choices": get_args(Engine), "help": "interpret or compile (default: compile if the search lasts)"},
+    "--workers": {"type": int, "metavar": "N", "help": "the most cores to use (default: all)"},
+    "--timeout": {"type": float, "metavar": "SECONDS", "help": "stop a search that takes longer"},
+    "--progress": {"action": argparse.BooleanOptionalAction, "help": "show a live line (default: on a terminal)"},
+    "--checkpoint": {"metavar": "FILE", "help": "save the search here as it goes, and resume from here"},
+    "--scheduler": {"metavar": "ADDRESS", "help": "run on the Dask cluster with this scheduler"},
+    "--json": {"action": "store_true", "help": "print one JSON object a line"},
+}
+
+_ANY = "--prefix --engine --workers --timeout --progress"
+_LONG = f"{_ANY} --checkpoint --scheduler"
+_PICTURE = "save a picture of the solution: .svg"
+
+
+class Verb(NamedTuple):
+    summary: str
+    command: Callable[[argparse.Namespace], Status]
+    flags: str = ""
+    output: str = ""
+    """What `-o` does, if the verb has it."""
+    operands: str = "PROBLEM [FILE] [name=value ...]"
+
+
+VERBS = {
+    "list": Verb("list the problems and their parameters", catalog.list_problems, operands="[PROBLEM ...]"),
+    "solve": Verb("find a solution, or list them", searches.solve, f"--seed --all --limit {_ANY}", _PICTURE),
+    "count": Verb("count the solutions", searches.count, _LONG),
+    "maximize": Verb("find the solution of greatest value", searches.maximize, _LONG, _PICTURE),
+    "minimize": Verb("find the solution of least value", searches.minimize, _LONG, _PICTURE),
+    "profile": Verb(
+        "count the nodes on each level", searches.profile, f"--mems {_LONG}", "save the chart: .svg, .png or .pdf"
+    ),
+    "estimate": Verb("estimate a search's size and time", searches.estimate, f"--probes --seed --mems {_ANY}"),
+    "tree": Verb(
+        "draw or export the search tree",
+        searches.tree,
+        "--max-nodes --max-depth --style --rejected --prefix --engine --timeout --progress",
+        f"the file to write: .{', .'.join(tree.FORMATS)}",
+        "PROBLEM [FILE] [name=value ...] -o FILE",
+    ),
+    "sweep": Verb(
+        "raise a parameter until a run passes the time limit",
+        tools.sweep,
+        "--first --engine --workers --timeout",
+        "save the table or a plot: .csv, .svg, .png or .pdf",
+        "PROBLEM ... name=FROM..[TO] [name=value ...]",
+    ),
+    "check": Verb("look for mistakes in a plugin", tools.check, "--max-nodes --timeout"),
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise OptionError(message.removeprefix("argument "))
+
+
+def run(line: Sequence[str]) -> Status:
+    """Do what a command line says."""
+    if not line or line[0] in ("-h", "--help", "help"):
+        if line[1:]:
+            return run([*line[1:], "--help"])
+        say(_overview())
+        return Status.DONE if line else Status.BAD_INPUT
+    name, *rest = line
+    if name == "--version":
+        say(f"backtrack {importlib.metadata.version('algorithm-b')}")
+        return Status.DONE
+    if name not in VERBS:
+        raise unknown("verb", name, VERBS)
+    verb = VERBS[name]
+    flags = [*verb.flags.split(), "--json"]
+    parser = _parser(name, verb, flags)
+    given, extra = parser.parse_known_intermixed_args(rest)
+    if extra:
+        raise unknown("option", extra[0].partition("=")[0], flags + ["--output"] * bool(verb.output), f" of {name}")
+    if given.help:
+        about = catalog.describe(given.words[0]) if given.words else catalog.overview()
+        say(f"{parser.format_help()}\n{about}")
+        return Status.DONE
+    if not given.words and name != "list":
+        raise OptionError(f"{name} needs a problem: write backtrack {name} {verb.operands}, or see backtrack list")
+    return verb.command(given)
+
+
+def _parser(name: str, verb: Verb, flags: list[str]) -> _Parser:
+    usage = f"backtrack {name} {verb.operands} [options]"
+    description = f"{verb.summary[0].upper()}{verb.summary[1:]}."
+    parser = _Parser(usage=usage, description=description, add_help=False, allow_abbrev=False)
+    parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
+    if verb.output:
+        parser.add_argument("-o", "--output", metavar="FILE", help=verb.output)
+    for flag in flags:
+        parser.add_argument(flag, **FLAGS[flag])
+    parser.add_argument("-h", "--help", action="store_true", help="show this help and, after PROBLEM, its parameters")
+    return parser
+
+
+def _overview() -> str:
+    verbs = "\n".join(f"  {name:<10}{verb.summary}" for name, verb in VERBS.items())
+    return f"""\
+usage: backtrack VERB PROBLEM [FILE] [name=value ...] [options]
+
+Backtrack search, after Knuth's Algorithm B.
+
+verbs:
+{verbs}
+
+{catalog.overview()}
+
+`backtrack VERB PROBLEM --help` shows the verb's options and the problem's parameters."""

@@ -1,0 +1,65 @@
+"""Everything that leaves the command: text that is safe on a terminal, JSON lines, messages and the exit status."""
+
+import dataclasses
+import enum
+import json
+import math
+import re
+import sys
+from collections.abc import Mapping, Sequence, Set
+from typing import Any, TextIO
+
+import attrs
+
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_AS_THEY_ARE = frozenset({int, bool, str, type(None)})
+
+
+class Status(enum.IntEnum):
+    DONE = 0
+    NO = 1  # `solve` found that there is no solution, or `check` found a mistake
+    BAD_INPUT = 2
+    OUT_OF_TIME = 3
+    EXCEPTION = 4
+    INTERRUPTED = 130
+
+
+def say(text: str, stream: TextIO | None = None) -> None:
+    """Print text, with any character that would steer a terminal spelled out."""
+    stream = stream or sys.stdout
+    stream.write(_CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text) + "\n")
+    stream.flush()
+
+
+def complain(message: str, error: BaseException | None = None) -> None:
+    """Print a message, and the notes on the error that it is about, on standard error."""
+    say(f"backtrack: {'; '.join([message, *getattr(error, '__notes__', ())])}", sys.stderr)
+
+
+def emit(record: Mapping[str, Any]) -> None:
+    """Print one line of JSON."""
+    say(json.dumps(_plain(record)))
+
+
+def _plain(value: Any) -> Any:
+    """Return the nearest thing to `value` that strict JSON can hold."""
+    if type(value) in _AS_THEY_ARE or isinstance(value, str | int):
+        return value
+    if isinstance(value, float):
+        return value if math.isfinite(value) else str(value)
+    if isinstance(value, Mapping):
+        names = list(map(str, value))
+        if len(set(names)) < len(names):  # 1 and "1" are two keys
+            names = list(map(repr, value))
+        return dict(zip(names, map(_plain, value.values())))
+    if isinstance(value, Set):
+        return sorted(map(_plain, value), key=lambda it: (0, it) if isinstance(it, int | float) else (1, str(it)))
+    if isinstance(value, Sequence):
+        return list(value if _AS_THEY_ARE.issuperset(map(type, value)) else map(_plain, value))
+    if hasattr(value, "tolist"):
+        return _plain(value.tolist())
+    if attrs.has(type(value)):
+        return _plain(attrs.asdict(value, recurse=False))
+    if dataclasses.is_dataclass(value):
+        return {field.name: _plain(getattr(value, field.name)) for field in dataclasses.fields(value)}
+    return str(value)

@@ -1,0 +1,151 @@
+"""Shows each kind of result, as text or as a line of JSON, and saves it if `-o` asks."""
+
+import argparse
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from backtrack.cli.output import complain, emit, say
+from backtrack.contract import blame
+from backtrack.errors import OptionError
+from backtrack.files import replacing
+from backtrack.problem import Prefix, Problem
+from backtrack.results import Best, Estimate, Profile
+from backtrack.tree import Tree
+
+LONGEST_PROFILE = 100
+"""The most levels that are listed on one line under a chart."""
+
+
+class Reporter:
+    """The results of one command."""
+
+    def __init__(self, given: argparse.Namespace) -> None:
+        self.partial = False
+        """Whether the search was cut short. Its sums then go where nothing can take them for whole ones."""
+        self._given = given
+        self._gap = ""
+
+    def solution(self, problem: Problem, x: Prefix | None) -> bool:
+        """Show a solution, or that there is none, and tell which."""
+        self._answer(problem, x, {}, [])
+        return x is not None
+
+    def listing(self, problem: Problem, solutions: Iterable[Prefix]) -> bool:
+        """Show solutions as they come, and tell whether there were any."""
+        return sum(self.solution(problem, x) for x in solutions) > 0 or self.solution(problem, None)
+
+    def best(self, problem: Problem, best: Best | None) -> None:
+        if best is None:
+            self._answer(problem, None, {"value": None}, [])
+        elif best.proven:
+            self._answer(problem, best.solution, {"value": best.value}, [f"value: {best.value}"])
+        else:
+            heading = f"value: {best.value} (unproven: the best so far)"
+            self._answer(problem, best.solution, {"value": best.value, "proven": False}, [heading])
+
+    def count(self, problem: Problem, count: int) -> None:
+        if self._given.json:
+            emit({"partial" if self.partial else "count": count})
+        else:
+            self._sums(f"{_many(count, 'solution')} so far" if self.partial else str(count))
+
+    def profile(self, problem: Problem, profile: Profile) -> None:
+        levels, nodes = profile.levels, profile.nodes
+        if self._given.json:
+            self._record(_fields(profile, "levels nodes solutions tests mems engine"))
+        else:
+            sums = [_many(nodes, "node"), _many(profile.solutions, "solution"), _many(profile.tests, "test")]
+            if profile.mems is not None and nodes:
+                sums.append(f"{_many(profile.mems, 'mem')} ({profile.mems / nodes:.1f} a node)")
+            listed = [f"profile: {', '.join(map(str, levels))}"] if len(levels) <= LONGEST_PROFILE else []
+            self._sums(*listed, ", ".join(sums), levels=levels)
+        if self._given.output and not self.partial:
+            from backtrack import charts
+
+            charts.save_profile(levels, self._given.output, title=" ".join(self._given.words))
+
+    def estimate(self, problem: Problem, estimate: Estimate) -> None:
+        if self._given.json:
+            self._record(_fields(estimate, "nodes solutions mems seconds levels probes engine"))
+            return
+        from backtrack.jobs.display import duration
+
+        nodes, mems, seconds = estimate.nodes, estimate.mems, estimate.seconds
+        lines = [f"nodes      {nodes}", f"solutions  {estimate.solutions}"]
+        if mems is not None:
+            lines.append(f"mems       {mems} ({int(mems.value) / int(nodes.value):.1f} a node)")
+        lines.append(f"time       {duration(seconds.value)} ± {duration(seconds.error)} on one core, {estimate.engine}")
+        lines.append(f"from {_many(estimate.probes, 'probe')}; ± is half of a 95% interval")
+        self._sums(*lines, levels=[it.value for it in estimate.levels], errors=[it.error for it in estimate.levels])
+
+    def tree(self, problem: Problem, tree: Tree) -> None:
+        given = self._given
+        tree.save(given.output, style=given.style or "auto", rejected=given.rejected)
+        if given.json:
+            self._record({"file": given.output, "nodes": len(tree), **_fields(tree, "levels solutions truncated")})
+        else:
+            self._sums(f"{given.output}: {tree.summary}")
+        if tree.cut:
+            complain(tree.cut)
+
+    def _answer(self, problem: Problem, x: Prefix | None, record: dict[str, Any], lines: list[str]) -> None:
+        if self._given.json:
+            emit({**record, "solution": None if x is None else _call(problem, "decode", x)})
+        elif x is None:
+            self._text(f"no solution exists{' below this prefix' if self._given.prefix else ''}")
+        else:
+            hooks = ["render", "describe"] if hasattr(problem, "describe") else ["render"]
+            self._text(*lines, *(str(_call(problem, hook, x) or "").rstrip("\n") for hook in hooks))
+        if self._given.output and x is not None:
+            _save_picture(problem, x, self._given.output)
+
+    def _record(self, record: dict[str, Any]) -> None:
+        emit({"partial": record} if self.partial else record)
+
+    def _sums(self, *lines: str, levels: Sequence[float] = (), errors: Sequence[float] | None = None) -> None:
+        if self.partial:
+            say("\n".join(f"partial: {line}" for line in lines), sys.stderr)
+            return
+        if levels:
+            from rich.console import Console
+
+            from backtrack import charts
+
+            console = Console()
+            with console.capture() as chart:  # printed by rich, a closed pipe would end in status 1
+                console.print(charts.bars(levels, errors))
+            sys.stdout.write(self._gap + chart.get())
+            self._gap = "\n"
+        self._text(*lines)
+
+    def _text(self, *lines: str) -> None:
+        """Print one result. A blank line follows any that takes several lines."""
+        text = "\n".join(filter(None, lines))
+        say(self._gap + text)
+        self._gap = "\n" if "\n" in text else ""
+
+
+def _save_picture(problem: Problem, x: Prefix, path: str) -> None:
+    answer = _call(problem, "decode", x)
+    picture = answer._repr_svg_() if hasattr(answer, "_repr_svg_") else None
+    if picture is None:
+        raise OptionError(f"cannot write {path}: what {type(problem).__name__}.decode returns gives no _repr_svg_")
+    with replacing(path) as draft:
+        draft.write_text(picture, encoding="utf-8")
+
+
+def _call(problem: Problem, hook: str, x: Prefix) -> Any:
+    try:
+        return getattr(problem, hook)(x)
+    except Exception as error:
+        blame(error, problem, hook, x)
+        raise
+
+
+def _fields(result: object, names: str) -> dict[str, Any]:
+    return {name: getattr(result, name) for name in names.split()}
+
+
+def _many(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"

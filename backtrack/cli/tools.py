@@ -1,0 +1,123 @@
+"""The verbs that run many searches of a plugin: `sweep` and `check`."""
+
+import argparse
+import itertools
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import attrs
+
+from backtrack import registry
+from backtrack.cli import words
+from backtrack.cli.output import Status, emit, say
+from backtrack.errors import OptionError
+from backtrack.parameters import build, parameter, parameters
+from backtrack.problem import Problem
+
+if TYPE_CHECKING:
+    from backtrack.sweep import Run
+
+_RANGE = re.compile(r"(-?\d+)\.\.(-?\d+)?")
+
+
+def sweep(given: argparse.Namespace) -> Status:
+    from backtrack import sweep as library
+
+    names, settings = words.split(given.words)
+    plugins = {name: registry.load(name) for name in names}
+    swept, values = _swept(settings, plugins.values())
+    makers = {name: _maker(plugin, swept, settings) for name, plugin in plugins.items()}
+    timeout = library.LIMIT if given.timeout is None else given.timeout
+    if given.output:
+        library.check_destination(given.output)
+    table = _Table(names, swept, timeout)
+    runs = []
+    try:
+        for run in library.sweep(
+            makers, values, first=given.first, timeout=timeout, **words.options(given, "engine workers")
+        ):
+            runs.append(run)
+            if given.json:
+                emit(library.record(run, swept))
+            else:
+                table.add(run)
+    finally:
+        if given.output and runs:  # Ctrl-C is a usual way to end a sweep
+            library.save(runs, given.output, parameter=swept, timeout=timeout)
+    return Status.DONE
+
+
+def _swept(settings: Mapping[str, str], plugins: Iterable[type[Problem]]) -> tuple[str, Iterable[int]]:
+    """Return the parameter that is to rise, and its values."""
+    texts = {name for plugin in plugins for name, it in parameters(plugin).items() if it.textual}
+    ranges = {name: match for name, text in settings.items() if (match := _RANGE.fullmatch(text))}
+    ranges = {name: match for name, match in ranges.items() if name not in texts} or ranges
+    if len(ranges) != 1:
+        raise OptionError("sweep needs exactly one parameter with a range, as in n=4.. or n=4..12")
+    [(name, match)] = ranges.items()
+    if match[2] is None:
+        return name, itertools.count(int(match[1]))
+    if int(match[2]) < int(match[1]):
+        raise OptionError(f"the range {name}={match[0]} is empty: write the smaller number first")
+    return name, range(int(match[1]), int(match[2]) + 1)
+
+
+def _maker(plugin: type[Problem], swept: str, settings: Mapping[str, str]) -> Callable[[int], Problem]:
+    parameter(plugin, swept)
+    fixed = words.arguments(plugin, {name: text for name, text in settings.items() if name != swept})
+    return lambda value: build(plugin, {**fixed, swept: value})
+
+
+class _Table:
+    """Prints each run as it ends, so the columns' widths are fixed beforehand."""
+
+    def __init__(self, names: list[str], swept: str, timeout: float) -> None:
+        self._row = (
+            f"{{:<{max(map(len, [*names, 'problem']))}}}  {{:>{max(len(swept), 4)}}} {{:>15}} {{:>17}} {{:>9}} {{:>12}}"
+        )
+        self._swept, self._timeout = swept, timeout
+        self._problem: str | None = None
+
+    def add(self, run: "Run") -> None:
+        if run.problem != self._problem:
+            say(
+                ""
+                if self._problem
+                else self._row.format("problem", self._swept, "solutions", "nodes", "seconds", "saving")
+            )
+            self._problem = run.problem
+        if run.finished:
+            saving = f"{run.saving:,.1f}x" if run.saving else ""
+            cells = f"{run.solutions:,}", f"{run.nodes:,}", f"{run.seconds:.3f}", saving
+            say(self._row.format(run.problem, run.value, *cells).rstrip())
+        else:
+            say(f"{run.problem} passed the limit of {self._timeout:g} s at {self._swept}={run.value}")
+
+
+def check(given: argparse.Namespace) -> Status:
+    from backtrack import testing
+
+    request = words.request(given.words)
+    options = words.options(given, "max_nodes timeout")
+    subjects: list[tuple[Any, dict[str, Any]]]
+    subjects = (
+        [(request.plugin, request.arguments)] if request.file is None else [(it, {}) for it in request.problems()]
+    )
+    try:
+        for subject, arguments in subjects:
+            report = testing.examine(subject, arguments, **options)
+            if given.json:
+                emit({"passed": True, **attrs.asdict(report)})
+            else:
+                say(str(report))
+    except testing.Mistake as mistake:
+        if mistake.__cause__:
+            mistake.__cause__.add_note(str(mistake))
+            raise mistake.__cause__ from None
+        if given.json:
+            emit({"passed": False, "hook": mistake.hook, "prefix": mistake.prefix, "message": str(mistake)})
+        else:
+            say(str(mistake))
+        return Status.NO
+    return Status.DONE

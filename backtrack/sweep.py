@@ -1,0 +1,105 @@
+"""Raises a parameter a step at a time, for each of several plugins, until a run passes the time limit."""
+
+import csv
+import itertools
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+import attrs
+
+from backtrack import charts, verbs
+from backtrack.errors import Timeout
+from backtrack.files import Destination, format_of, replacing
+from backtrack.problem import Problem
+from backtrack.results import Progress
+
+FORMATS = ("csv", *charts.FORMATS)
+LIMIT = 10.0
+"""The seconds that one run may take, unless the caller says otherwise."""
+
+
+@attrs.frozen
+class Run:
+    """One search of a sweep. If it passed the time limit, it has no `solutions`, `nodes` or `saving`."""
+
+    problem: str
+    value: Any
+    solutions: int | None
+    nodes: int | None
+    seconds: float
+    saving: float | None
+    """The first problem's nodes divided by this one's, where the first finished with the same value."""
+
+    @property
+    def finished(self) -> bool:
+        return self.nodes is not None
+
+
+def sweep(
+    makers: Mapping[str, Callable[[Any], Problem]],
+    values: Iterable[Any],
+    *,
+    first: bool = False,
+    timeout: float = LIMIT,
+    **options: Any,
+) -> Iterator[Run]:
+    """Yield the runs, one problem after another. Each maker, such as a plugin, turns a value into a problem.
+
+    `values` may be endless. With `first`, a run ends at its first solution. `options` are `engine` and `workers`.
+    """
+    measure = _first if first else _count
+    baseline: list[int] = []
+    for number, (name, own_values) in enumerate(zip(makers, itertools.tee(values, len(makers)))):
+        for step, value in enumerate(own_values):
+            problem = makers[name](value)
+            started = time.perf_counter()
+            try:
+                solutions, nodes = measure(problem, timeout=timeout, **options)
+            except Timeout:
+                nodes = None
+            seconds = time.perf_counter() - started
+            if nodes is None or seconds > timeout:  # a slow `initialize` can pass the limit unseen
+                yield Run(name, value, None, None, seconds, None)
+                break
+            if number == 0:
+                baseline.append(nodes)
+            yield Run(name, value, solutions, nodes, seconds, baseline[step] / nodes if step < len(baseline) else None)
+
+
+def check_destination(path: Destination) -> None:
+    """Refuse, before a long sweep, a file that `save` could not write."""
+    if format_of(path, FORMATS) != "csv":
+        charts.check(path)
+
+
+def record(run: Run, parameter: str) -> dict[str, Any]:
+    """Return a run as a row of a table."""
+    return {"problem": run.problem, "parameter": parameter, **attrs.asdict(run), "finished": run.finished}
+
+
+def save(runs: Iterable[Run], path: Destination, *, parameter: str = "n", timeout: float | None = None) -> None:
+    """Write the runs as CSV, or plot the finished ones on log scales, by the suffix of `path`."""
+    if format_of(path, FORMATS) == "csv":
+        columns = ["problem", "parameter", *list(attrs.fields_dict(Run))[1:], "finished"]
+        with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as stream:
+            writer = csv.DictWriter(stream, columns)
+            writer.writeheader()
+            writer.writerows(record(run, parameter) for run in runs)
+        return
+    series: dict[str, list[tuple[Any, int | None, float]]] = {}
+    for run in runs:
+        if run.finished:
+            series.setdefault(run.problem, []).append((run.value, run.nodes, run.seconds))
+    charts.save_sweep(series, path, parameter=parameter, timeout=timeout)
+
+
+def _count(problem: Problem, **options: Any) -> tuple[int, int | None]:
+    profile = verbs.profile(problem, **options)
+    return profile.solutions, profile.nodes
+
+
+def _first(problem: Problem, **options: Any) -> tuple[int, int | None]:
+    reports: list[Progress] = []
+    solution = verbs.first(problem, progress=reports.append, **options)
+    return int(solution is not None), reports[-1].nodes
