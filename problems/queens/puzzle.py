@@ -58,6 +58,13 @@ class Completion(QueensPuzzle):
         super().__attrs_post_init__()
         self.given = read_given(self.given, self.n)
 
+    def columns(self, x: Prefix) -> list[int | None]:
+        found: list[int | None] = list(x)
+        for row, column in self.given:
+            found += [None] * (row + 1 - len(found))
+            found[row] = column
+        return found
+
     @classmethod
     def parse(cls, text: str, **parameters: Any) -> Sequence[Self]:
         """Read boards as `render` prints them, or an instance of CSPLib's problem 79."""

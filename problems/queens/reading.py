@@ -20,7 +20,7 @@ def read_given(written: Any, n: int) -> tuple[Square, ...]:
     """Return the squares of "b4,d5", or of a collection of squares, if queens can stand on them all."""
     if isinstance(written, str):
         written = re.findall(r"[^\s,;]+", written)
-    if not isinstance(written, Iterable):
+    if not isinstance(written, Iterable) or any(isinstance(item, int) for item in (written := list(written))):
         raise ValueError(f"given must be squares, such as b4,d5 or [(4, 1), (3, 3)], not {written!r}")
     board = Board(n, written)
     board.require_peace()
@@ -34,11 +34,15 @@ def read_positions(text: str) -> list[Position]:
         return [_essence("\n".join(line for _, line in lines))]
     positions: list[Position] = []
     picture: list[list[bool]] = []
-    for number, line in lines:
-        if not (content := "".join(line.partition("#")[0].split())):
-            continue
-        if not picture and re.fullmatch(r"\[[^\[\]]*,[^\[\]]*\]", content):
-            positions.append(_column_list(content, number))
+    rest = ((number, content) for number, line in lines if (content := "".join(line.partition("#")[0].split())))
+    for number, content in rest:
+        if not picture and re.match(r"\[[^\]]*,", content):
+            pieces = [content]
+            while not pieces[-1].endswith("]"):  # a long list may have been wrapped
+                if not (following := next(rest, None)):
+                    raise ValueError(f"the list of columns on line {number} has no closing ]")
+                pieces.append(following[1])
+            positions.append(_column_list("".join(pieces), number))
             continue
         picture.append(_picture_row(content, number))
         n = len(picture[0])
