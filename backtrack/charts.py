@@ -32,7 +32,7 @@ def bars(levels: Sequence[float], errors: Sequence[float] | None = None) -> Tabl
     """Return a profile as a bar chart for a rich console. `errors` are those of an estimate."""
     groups = _groups(levels)
     most = max(groups.values(), default=0) or 1
-    numbers = [Column(heading, justify="right", overflow="fold") for heading in ("level", "nodes")]
+    numbers = [Column(heading, justify="right", no_wrap=True) for heading in ("level", "nodes")]
     table = Table(*numbers, "", box=None, pad_edge=False)
     for group, nodes in groups.items():
         name = str(group[0]) if len(group) == 1 else f"{group[0]}-{group[-1]}"
@@ -75,9 +75,10 @@ def save_profile(levels: Sequence[int], path: Destination, *, title: str = "") -
             axes.bar_label(drawn, numbers, padding=3, fontsize=8, rotation=90 if crowded else 0)
             axes.margins(y=0.25 if crowded else 0.08)
         each = max(map(len, groups), default=1)
-        axes.set(title=title, xlabel="level", ylabel="nodes" if each == 1 else f"nodes on {each:,} levels")
+        axes.set(title=_literal(title), xlabel="level", ylabel="nodes" if each == 1 else f"nodes on {each:,} levels")
         axes.yaxis.set_major_formatter("{x:,.0f}")
         axes.locator_params(integer=True, min_n_ticks=1)
+        axes.locator_params(axis="x", nbins=min(len(groups) + 2, 24 if each == 1 else 8))
 
 
 def save_sweep(
@@ -92,9 +93,9 @@ def save_sweep(
                 axes.plot([run[0] for run in series], [run[column] or math.nan for run in series], **_look(number))[0]
                 for number, series in enumerate(runs.values())
             ]
-            axes.set(xlabel=parameter, ylabel=measure)
+            axes.set(xlabel=_literal(parameter), ylabel=measure)
             axes.locator_params(axis="x", integer=True, min_n_ticks=1)
-        names = list(runs)
+        names = list(map(_literal, runs))
         if timeout:
             lines.append(panels[-1].axhline(timeout, color=MUTED, linestyle="--", linewidth=1))
             names.append(f"limit, {timeout:g} s")
@@ -107,6 +108,11 @@ def _groups(levels: Sequence[Any]) -> dict[range, Any]:
     """Return the nodes for each bar, under the levels that it covers."""
     each = math.ceil(len(levels) / MOST_BARS) or 1
     return {range(len(levels))[at : at + each]: sum(levels[at : at + each]) for at in range(0, len(levels), each)}
+
+
+def _literal(text: str) -> str:
+    """Keep matplotlib from reading a formula between two dollar signs."""
+    return text.replace("$", r"\$")
 
 
 def _look(number: int) -> dict[str, Any]:
@@ -130,7 +136,6 @@ def _figure(path: Destination, panels: int) -> Iterator[list["Axes"]]:
         "axes.spines.top": False,
         "grid.color": FAINT,
         "svg.fonttype": "none",
-        "text.parse_math": False,  # a $ in a name is a $
     }
     with matplotlib.rc_context(style):
         figure = Figure(figsize=(4 + 3 * panels, 4.2), dpi=150, layout="constrained")

@@ -20,8 +20,10 @@ def format_of(path: Destination, formats: Collection[str]) -> str:
         raise OptionError(f"cannot write {path}: its name must end in one of .{', .'.join(formats)}")
     if not path.parent.is_dir():
         raise FileNotFoundError(f"cannot write {path}: there is no folder {path.parent}")
-    if path.is_dir():
-        raise IsADirectoryError(f"cannot write {path}: it is a folder")
+    if path.exists() and not path.is_file():
+        raise OSError(f"cannot write {path}: it is a folder or a device")
+    if not all(os.access(part, os.W_OK) for part in (path, path.parent) if part.exists()):
+        raise PermissionError(f"cannot write {path}: it is read-only, or its folder is")
     return suffix
 
 

@@ -1,15 +1,18 @@
 """The tree as a networkx graph, and as the files that networkx reads."""
 
+import contextlib
 import io
 import json
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import networkx
 
 from backtrack.errors import OptionError
 from backtrack.tally import REJECTED, SOLUTION
+from backtrack.tree.nodes import Event
+from backtrack.tree.origin import NoTrials
 from backtrack.tree.subject import Subject
 from backtrack.tree.text import shown
 
@@ -25,9 +28,8 @@ def prefix_graph(subject: Subject) -> networkx.DiGraph:
             f"the prefixes of this tree hold over {MOST_VALUES:,} values in all:"
             " save it as .json or .graphml, whose nodes are numbers"
         )
-    steps = nodes.value if _values_tell_siblings_apart(subject) else list(_positions(subject))
     names: list[tuple[Any, ...]] = []
-    for parent, step in zip(nodes.parent, steps):
+    for parent, step in zip(nodes.parent, _steps(subject)):
         names.append((*names[parent], step) if names else ())
     return _graph(subject, names, lambda value: value)
 
@@ -56,24 +58,23 @@ def _graph(subject: Subject, names: Sequence[Any], convert: Callable[[Any], Any]
     return graph
 
 
-def _values_tell_siblings_apart(subject: Subject) -> bool:
+def _steps(subject: Subject) -> Sequence[Any]:
+    """Return what each node adds to its parent's tuple."""
+    nodes = subject.nodes
+    with contextlib.suppress(TypeError):  # an unhashable value
+        if len(set(zip(nodes.parent, nodes.value))) == len(nodes):
+            return nodes.value
     try:
-        return len(set(zip(subject.nodes.parent, subject.nodes.value))) == len(subject.nodes)
-    except TypeError:
-        return False
+        return list(_positions(subject.origin.trials(nodes)))
+    except NoTrials:  # domains that differ from search to search have no positions: number the siblings
+        return list(_positions(nodes.events()))
 
 
-def _positions(subject: Subject) -> Iterator[int]:
-    """Yield each node's position in its domain. Where the search cannot be repeated, only nodes are counted."""
-    trials = subject.origin.trials(subject.nodes)
+def _positions(events: Iterable[Event]) -> Iterator[int]:
     tried = [0]
-    for level in subject.nodes.level:
-        for trial_level, _, mark in trials:
-            if mark != REJECTED:
-                break
-            if trial_level == level:
-                tried[level] += 1
-        yield tried[level]
+    for level, _, mark in events:
+        if mark != REJECTED:
+            yield tried[level]
         tried[level:] = [tried[level] + 1, 0]
 
 

@@ -7,13 +7,13 @@ import graphviz
 from rich.cells import cell_len
 
 from backtrack.palette import INK, PAPER
-from backtrack.tree.margins import SANS
 from backtrack.tree.text import board, shown
 
-FONT = "monospace"
+FONT, SANS = "monospace", "Helvetica"
 SIZE = 10
 
 _LETTER, _LINE = 0.62 * SIZE, 1.25 * SIZE
+_LONGEST_LINE = 2000  # Graphviz cannot read a line of 16,384 bytes
 _LIGHT, _DARK = "#f7f5f0", "#ddd8cc"
 
 
@@ -23,22 +23,19 @@ class Label(NamedTuple):
     source: str
     width: float
     height: float
+    tooltip: str | None = None
 
 
-def escaped(text: str) -> str:
+def _escaped(text: str) -> str:
     """Return a string that Graphviz shows as it is: it would read `\\N`, `&amp;` and `<b>` as its own."""
     return str(graphviz.escape(text.replace("&", "&amp;")))
 
 
-def tooltip(text: str) -> str:
-    """Return a rendering as the value of a `tooltip` attribute."""
-    return str(graphviz.nohtml(escaped(shown(text)).replace("\n", r"\n")))
-
-
 def text_label(value: object) -> Label:
     """Return a value as lines of text. Several are flush left, as in a terminal."""
-    lines = shown(value).expandtabs().split("\n")
-    source = escaped(lines[0]) if len(lines) == 1 else "".join(escaped(line) + r"\l" for line in lines)
+    whole = shown(value).expandtabs().split("\n")
+    lines = [line[at : at + _LONGEST_LINE] for line in whole for at in range(0, len(line) or 1, _LONGEST_LINE)]
+    source = _escaped(lines[0]) if len(lines) == 1 else "".join(_escaped(line) + r"\l" for line in lines)
     return Label(graphviz.nohtml(source), _LETTER * max(map(_columns, lines)), _LINE * len(lines))
 
 
@@ -54,7 +51,8 @@ def board_label(text: str, before: str) -> Label | None:
         for r, row in enumerate(rows)
     )
     source = f'<<table border="0" cellspacing="0" cellpadding="0">{table}</table>>'
-    return Label(source, side * len(rows[0]), side * len(rows))
+    tooltip = _escaped(shown(text)).replace("\n", r"\n")
+    return Label(source, side * len(rows[0]), side * len(rows), tooltip)
 
 
 def _square(text: str, parity: int, new: bool, side: int) -> str:

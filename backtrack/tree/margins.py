@@ -1,103 +1,94 @@
 """What surrounds a tree: the caption, the legend and the profile.
 
 They go into the graph's background as xdot operations, so that its nodes and edges are the tree's and no others.
-Lengths are in points, and y grows upwards.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from backtrack.palette import BLUE, FAINT, INK, MUTED, ORANGE, PAPER, SKY, VERMILION
+from backtrack.palette import FAINT, INK, MUTED, PAPER, SKY, VERMILION
+from backtrack.tree.labels import SANS
 from backtrack.tree.nodes import Kind
+from backtrack.tree.scene import SIGNS, Scene
 from backtrack.tree.subject import Subject
 
-SANS = "Helvetica"
-
-SIGNS = {
-    Kind.SOLUTION: ("diamond", BLUE, BLUE),
-    Kind.DEAD_END: ("square", ORANGE, ORANGE),
-    Kind.CUT: ("invtriangle", VERMILION, PAPER),
-    Kind.REJECTED: ("circle", MUTED, PAPER),
-}
-"""The shape, outline and filling that mark each kind of node."""
-
 _CORNERS = {
-    "diamond": [(0, 1.3), (1.1, 0), (0, -1.3), (-1.1, 0)],
-    "square": [(-0.7, 0.7), (0.7, 0.7), (0.7, -0.7), (-0.7, -0.7)],
-    "invtriangle": [(-1.1, 0.9), (1.1, 0.9), (0, -1)],
-    "circle": [(0.7 * math.cos(k * math.tau / 16), 0.7 * math.sin(k * math.tau / 16)) for k in range(16)],
+    "diamond": [(0, 5.2), (4.4, 0), (0, -5.2), (-4.4, 0)],
+    "square": [(-2.8, 2.8), (2.8, 2.8), (2.8, -2.8), (-2.8, -2.8)],
+    "invtriangle": [(-4.4, 3.6), (4.4, 3.6), (0, -4)],
+    "circle": [(2.8 * math.cos(k * math.tau / 16), 2.8 * math.sin(k * math.tau / 16)) for k in range(16)],
 }
 _LEFT, _RIGHT = -1, 1
 _BAR = 64
-_LETTER = 6.2
-"""The generous width of a letter or digit in the margins."""
+_LETTER = 6.4
+"""The generous width of a letter or digit."""
 
 
 class Margins:
-    """Gathers what is drawn behind and around a tree."""
+    """The annotations of a scene. They grow with a wide tree, to stay legible when it is shrunk to fit a screen."""
 
-    def __init__(self) -> None:
-        self._operations: list[str] = []
+    def __init__(self, subject: Subject, scene: Scene, kinds: set[Kind]) -> None:
+        self._subject, self._scene = subject, scene
+        self._zoom = min(max(scene.width / 1300, 1), 4)
+        self._legend = [kind for kind in SIGNS if kind in kinds]
+        self._notes = [(subject.summary, MUTED), *([(subject.cut, VERMILION)] if subject.cut else [])]
 
-    def __str__(self) -> str:
-        return " ".join(self._operations)
+        self._width, self._headings = scene.width / self._zoom, scene.height / self._zoom + 10
+        self._left = -10 - _LETTER * max(5, len(str(len(scene.rows))))
+        self._counts = self._width + 14 + _LETTER * max(5, len(f"{max(subject.nodes.profile):,}"))
+        self._title = self._headings + 30 + 16 * len(self._notes)
+        caption = max(1.5 * len(subject.title), *(1.1 * len(text) for text, _ in self._notes))
+        right = max(self._counts + 6 + _BAR, self._left + _LETTER * caption, self._left + 80 * len(self._legend))
+        self._page = (self._left, -38, right, self._title + 14)
 
-    def sign(self, kind: Kind, x: float, y: float) -> None:
-        """Draw the mark of a kind of node."""
-        shape, outline, filling = SIGNS[kind]
-        self._polygon([(x + 4 * dx, y + 4 * dy) for dx, dy in _CORNERS[shape]], outline, filling)
-
-    def surround(self, subject: Subject, kinds: set[Kind], rows: Sequence[float], width: float, height: float) -> None:
-        """Annotate a tree that fills the rectangle from the origin to (width, height), its levels at `rows`."""
-        profile = subject.nodes.profile
-        left, top = -10 - _LETTER * max(5, len(str(len(rows)))), height + 10
-        digits = width + 14 + _LETTER * max(5, len(f"{max(profile):,}"))
-        lines = [(subject.summary, MUTED), *([(subject.cut, VERMILION)] if subject.cut else [])]
-        legend = [kind for kind in SIGNS if kind in kinds]
-        right = max(
-            digits + 6 + _BAR,
-            left + 1.5 * _LETTER * len(subject.title),
-            left + 1.1 * _LETTER * max(len(text) for text, _ in lines),
-            left + 80 * len(legend),
+    def attributes(self) -> dict[str, str]:
+        """Return the graph attributes that size the page and draw on it."""
+        operations = [self._rectangle(*self._page, PAPER), *self._caption(), *self._profile()]
+        operations += (
+            self._sign(kind, x / self._zoom, y / self._zoom, 1 / self._zoom) for kind, x, y in self._scene.signs
         )
-        title = top + 30 + 16 * len(lines)
-        self._polygon(_rectangle(left, -38, right, title + 14), PAPER, PAPER, first=True)  # this sizes the page
+        return {"bb": ",".join(f"{side * self._zoom:.2f}" for side in self._page), "_background": "\n".join(operations)}
 
-        self._text(subject.title, left, title, _LEFT, INK, 15)
-        for number, (text, colour) in enumerate(lines, 1):
-            self._text(text, left, title - 2 - 16 * number, _LEFT, colour, 11)
-        for number, kind in enumerate(legend):
-            self.sign(kind, left + 5 + 80 * number, -28)
-            self._text(kind.value, left + 15 + 80 * number, -31.5, _LEFT, MUTED)
-        self._text("level", left, top, _LEFT, MUTED)
-        self._text("nodes", digits, top, _RIGHT, MUTED)
-        self._levels(profile, rows, left, width, digits)
+    def _caption(self) -> Iterator[str]:
+        yield self._text(self._subject.title, self._left, self._title, _LEFT, INK, 15)
+        for number, (text, colour) in enumerate(self._notes, 1):
+            yield self._text(text, self._left, self._title - 2 - 16 * number, _LEFT, colour, 11)
+        for number, kind in enumerate(self._legend):
+            yield self._sign(kind, self._left + 5 + 80 * number, -28)
+            yield self._text(kind.value, self._left + 15 + 80 * number, -31.5, _LEFT, MUTED)
 
-    def _levels(self, profile: Sequence[int], rows: Sequence[float], left: float, width: float, digits: float) -> None:
+    def _profile(self) -> Iterator[str]:
         """Draw each level's bar, and as many numbers and rules as have room."""
+        profile, rows = self._subject.nodes.profile, [row / self._zoom for row in self._scene.rows]
         gap = (rows[0] - rows[-1]) / (len(rows) - 1) if len(rows) > 1 else math.inf
         stride = next(step * 10**power for power in range(20) for step in (1, 2, 5) if gap * step * 10**power >= 12)
-        half, most = min(4.5, 0.4 * gap), max(profile)
+        half, unit, start = min(4.5, 0.35 * gap), _BAR / max(profile), self._counts + 6
+        yield self._text("level", self._left, self._headings, _LEFT, MUTED)
+        yield self._text("nodes", self._counts, self._headings, _RIGHT, MUTED)
         for level, (count, y) in enumerate(zip(profile, rows)):
-            self._polygon(_rectangle(digits + 6, y - half, digits + 6 + _BAR * count / most, y + half), SKY, SKY)
+            yield self._rectangle(start, y - half, start + unit * count, y + half, SKY)
             if level % stride == 0:
-                self._polygon(_rectangle(-6, y, width + 8, y), FAINT, FAINT)
-                self._text(str(level), left, y - 3.5, _LEFT, MUTED)
-                self._text(f"{count:,}", digits, y - 3.5, _RIGHT, INK)
+                yield self._rectangle(-6, y, self._width + 8, y, FAINT)
+                yield self._text(str(level), self._left, y - 3.5, _LEFT, MUTED)
+                yield self._text(f"{count:,}", self._counts, y - 3.5, _RIGHT, INK)
 
-    def _polygon(self, corners: list[tuple[float, float]], outline: str, filling: str, first: bool = False) -> None:
-        points = " ".join(f"{x:.2f} {y:.2f}" for x, y in corners)
-        operation = f"c {_string(outline)} C {_string(filling)} P {len(corners)} {points}"
-        self._operations.insert(0 if first else len(self._operations), operation)
+    def _sign(self, kind: Kind, x: float, y: float, scale: float = 1) -> str:
+        shape, outline, filling = SIGNS[kind]
+        return self._polygon([(x + scale * dx, y + scale * dy) for dx, dy in _CORNERS[shape]], outline, filling)
 
-    def _text(self, text: str, x: float, y: float, side: int, colour: str, size: int = 10) -> None:
-        self._operations.append(
-            f"F {size} {_string(SANS)} c {_string(colour)} T {x:.2f} {y:.2f} {side} 0 {_string(text)}"
-        )
+    def _rectangle(self, left: float, bottom: float, right: float, top: float, colour: str) -> str:
+        return self._polygon([(left, bottom), (right, bottom), (right, top), (left, top)], colour, colour)
 
+    def _polygon(self, corners: Sequence[tuple[float, float]], outline: str, filling: str) -> str:
+        points = " ".join(self._point(x, y) for x, y in corners)
+        return f"c {_string(outline)} C {_string(filling)} P {len(corners)} {points}"
 
-def _rectangle(left: float, bottom: float, right: float, top: float) -> list[tuple[float, float]]:
-    return [(left, bottom), (right, bottom), (right, top), (left, top)]
+    def _text(self, text: str, x: float, y: float, side: int, colour: str, size: int = 10) -> str:
+        font = f"F {size * self._zoom:.1f} {_string(SANS)} c {_string(colour)}"
+        return f"{font} T {self._point(x, y)} {side} 0 {_string(text)}"
+
+    def _point(self, x: float, y: float) -> str:
+        return f"{x * self._zoom:.2f} {y * self._zoom:.2f}"
 
 
 def _string(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import enum
 import functools
+import marshal
 from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -12,6 +13,11 @@ from backtrack.tally import REJECTED, SOLUTION
 
 Event = tuple[int, Any, int]
 """What a tracing search reports of a node or a rejected candidate: its level, value and mark."""
+
+
+def exact(value: Any) -> bytes:
+    """Return a key for a plain value that tells 1, 1.0 and True apart."""
+    return marshal.dumps(value, 2)  # later versions depend on which parts are one object
 
 
 class Kind(enum.Enum):
@@ -43,8 +49,8 @@ class Nodes:
         """Append events. Like tuples become one object, for a domain tends to build them afresh at each node."""
         values = [value for _, value, _ in events]
         if tuple in map(type, values):
-            shared: dict[str, Any] = {}  # by repr, because (1,) == (1.0,) == (True,)
-            values = [shared.setdefault(repr(value), value) if is_plain(value) else value for value in values]
+            shared: dict[bytes, Any] = {}
+            values = [shared.setdefault(exact(value), value) if is_plain(value) else value for value in values]
         self.value += values
         self.mark.extend([mark for _, _, mark in events])
         self.level.extend([level for level, _, _ in events])  # last: it gives the length, and Ctrl-C may intervene
@@ -88,3 +94,11 @@ class Nodes:
             node = self.parent[node]
         marked = {SOLUTION: Kind.SOLUTION, REJECTED: Kind.REJECTED}
         return [marked.get(mark, kind) for mark, kind in zip(self.mark, kinds)]
+
+    @functools.cached_property
+    def fruitful(self) -> Sequence[int]:
+        """For each node, whether a solution lies at or below it."""
+        flags = bytearray(mark == SOLUTION for mark in self.mark)
+        for node in reversed(range(1, len(self))):
+            flags[self.parent[node]] |= flags[node]
+        return flags

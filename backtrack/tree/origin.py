@@ -6,15 +6,23 @@ from typing import Any
 
 import attrs
 
-from backtrack.contract import blame, prepare
+from backtrack.contract import blame, defines, prepare
+from backtrack.errors import OptionError
 from backtrack.piece import is_plain
 from backtrack.problem import Problem
 from backtrack.search import Engine, Search
 from backtrack.tally import NODE, REJECTED, Goal
-from backtrack.tree.nodes import Event, Nodes
+from backtrack.tree.nodes import Event, Nodes, exact
 
 BATCH = 20_000
 """The most nodes in one slice of a trace, which bounds the memory that its events take."""
+
+
+class NoTrials(OptionError):
+    """The rejected candidates cannot be had."""
+
+    def __str__(self) -> str:
+        return f"the rejected candidates cannot be shown: {super().__str__()}"
 
 
 @attrs.frozen
@@ -46,25 +54,33 @@ class Origin:
             yield text.rstrip("\n")
 
     def trials(self, nodes: Nodes) -> Iterator[Event]:
-        """Search again, and yield the nodes with the rejected candidates among them.
-
-        This ends early if the search takes another way, as that of a plugin that draws random numbers does.
-        """
+        """Yield the nodes with the rejected candidates among them, which takes a second search."""
+        if not defines(self.problem, "holds"):
+            yield from nodes.events()
+            return
         search, above = self.start(Goal.TRACE_ALL)
         slices = iter(lambda: None if search.done else search.step(BATCH), None)
         recorded = nodes.events()
         expected = next(recorded, None)
         for event in itertools.chain(above, itertools.chain.from_iterable(slices)):
-            if expected is None and nodes.cut_path:
-                return
-            if event[2] != REJECTED:
-                if expected is None or not _alike(event, expected):
+            if event[2] == REJECTED:
+                yield event
+            elif expected and _alike(event, expected):
+                yield expected
+                expected = next(recorded, None)
+                if nodes.cut_path and not expected:
                     return
-                event, expected = expected, next(recorded, None)
-            yield event
+            else:
+                break
+        else:
+            if not expected:
+                return
+        raise NoTrials("the search took another way when it was repeated")
 
 
 def _alike(event: Event, recorded: Event) -> bool:
     """Compare the events of two searches. Values that are not plain belong to different copies of the problem."""
     (level, value, mark), (old_level, old_value, old_mark) = event, recorded
-    return (level, mark) == (old_level, old_mark) and (not is_plain(value) or repr(value) == repr(old_value))
+    return (level, mark) == (old_level, old_mark) and (
+        value is old_value or not (is_plain(value) and is_plain(old_value)) or exact(value) == exact(old_value)
+    )

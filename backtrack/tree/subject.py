@@ -1,20 +1,24 @@
 """What every export works from: the nodes, their caption, and the choices of the caller."""
 
 import itertools
+import operator
 import re
 from collections.abc import Iterable, Iterator
 
 import attrs
 
+from backtrack.contract import attributes
 from backtrack.errors import OptionError
+from backtrack.piece import is_plain
 from backtrack.tally import REJECTED
-from backtrack.tree.nodes import Event, Nodes
-from backtrack.tree.origin import Origin
+from backtrack.tree.nodes import Event, Nodes, exact
+from backtrack.tree.origin import NoTrials, Origin
 
 SMALL_TREE = 300
 SMALL_TEXT = 200_000
 """The most nodes, and characters in all their renderings, that the style "auto" shows in boxes."""
 MOST_BOXES = 20_000
+MOST_TRIALS = 5_000_000
 LONGEST_RUN = 32
 """The most rejected candidates in a row that are listed. The last entry of a longer run counts the others."""
 
@@ -32,10 +36,15 @@ class Subject:
 
     @property
     def title(self) -> str:
-        """The problem as one would type it, if that is short and simple, or else its class."""
+        """The problem's class, with those of its parameters that are short and simple."""
         problem = self.origin.problem
-        typed = re.sub(r", \w+=(\(\)|None|False)(?=[,)])", "", repr(problem))
-        return typed if re.fullmatch(r"[\w ()\[\]=,.'-]{1,60}", typed) else type(problem).__name__
+        given = [
+            f"{name}={value!r}"
+            for name, value in attributes(problem).items()
+            if is_plain(value) and value not in (None, ()) and len(exact(value)) < 64
+        ]
+        simple = [text for text in given if re.fullmatch(r"(?!_)[\w ()=,.'-]+", text)][:4]
+        return type(problem).__name__ + (f"({', '.join(simple)})" if simple else "")
 
     def renders(self, nodes: Nodes) -> list[str] | None:
         """Return the rendering of each node if the style shows them."""
@@ -53,11 +62,16 @@ class Subject:
 
     def trials(self) -> Iterator[Event]:
         """Yield the nodes and the rejected candidates, with long runs of those shortened."""
-        for (level, mark), run in itertools.groupby(self.origin.trials(self.nodes), lambda event: event[::2]):
-            yield from _shortened(level, run) if mark == REJECTED else run
+        events = self.origin.trials(self.nodes)
+        for (level, mark), run in itertools.groupby(itertools.islice(events, MOST_TRIALS), operator.itemgetter(0, 2)):
+            yield from _shortened(run, level, mark)
+        if next(events, None):
+            raise NoTrials(f"the search tries more than {MOST_TRIALS:,} candidates")
 
 
-def _shortened(level: int, run: Iterable[Event]) -> list[Event]:
+def _shortened(run: Iterator[Event], level: int, mark: int) -> Iterable[Event]:
+    if mark != REJECTED:
+        return run
     listed = list(itertools.islice(run, LONGEST_RUN))
     if more := sum(1 for _ in run):
         listed[-1] = (level, f"{more + 1:,} more", REJECTED)
