@@ -20,9 +20,10 @@ def read_given(written: Any, n: int) -> tuple[Square, ...]:
     """Return the squares of "b4,d5", or of a collection of squares, if queens can stand on them all."""
     if isinstance(written, str):
         written = re.findall(r"[^\s,;]+", written)
-    if not isinstance(written, Iterable) or any(isinstance(item, int) for item in (written := list(written))):
-        raise ValueError(f"given must be squares, such as b4,d5 or [(4, 1), (3, 3)], not {written!r}")
-    board = Board(n, written)
+    squares = list(written) if isinstance(written, Iterable) else [written]
+    if any(square is None or isinstance(square, int) for square in squares):
+        raise ValueError(f"given must be squares, such as b4,d5 or [(4, 1), (3, 3)], not {written!r:.60}")
+    board = Board(n, squares)
     board.require_peace()
     return tuple(sorted(set(board.queens)))
 
