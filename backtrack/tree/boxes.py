@@ -15,7 +15,7 @@ _FRAMES = {
     Kind.SOLUTION: {"color": BLUE, "fillcolor": PALE_BLUE, "penwidth": "2.5"},
     Kind.CUT: {"color": VERMILION, "style": "filled,dashed", "penwidth": "1.2"},
 }
-_TO_REJECTED = {"style": "dotted", "fontcolor": MUTED}
+_TO_REJECTED = {"style": "dotted", "color": MUTED, "penwidth": "1.2", "fontcolor": MUTED}
 _TO_SOLUTION = {"color": BLUE, "penwidth": "1.8"}
 _SIGN_ROOM = 14
 

@@ -37,7 +37,7 @@ def diagram(subject: Subject) -> graphviz.Digraph:
     )
     renders = subject.renders(nodes)
     scene = boxes.draw(graph, nodes, renders) if renders else dots.draw(graph, nodes)
-    graph.graph_attr.update(Margins(subject, scene, set(nodes.kind)).attributes(), pad="0.25")
+    graph.graph_attr.update(Margins(subject, scene, set(nodes.kind)).attributes(), pad="0.25", margin="0")
     return graph
 
 

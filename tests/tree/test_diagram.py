@@ -94,6 +94,18 @@ def test_text_is_shown_as_typed(choices, awkward):
     assert drawn(svg, "node") == ["root", *(f"«{text}»" for text in [*awkward, 1, 1])]
 
 
+def test_short_text_beside_dots_is_shown_as_typed(choices, tmp_path):
+    values = ['"', "\\", "<b>", r"\N", "a:1", "&", "node", "Я"]
+    for value in values:
+        trace(choices([value])).save(tmp_path / "tree.svg", style="dots")
+        assert drawn((tmp_path / "tree.svg").read_bytes(), "edge") == [value]
+
+
+def test_the_dot_program_keeps_the_positions():
+    assert b"2,057 nodes" in (svg := parsed(trace(Queens(8))).draw(format="svg", prog="dot"))
+    assert float(ElementTree.fromstring(svg).get("width").removesuffix("pt")) < 1300
+
+
 def test_text_on_a_board_is_shown_as_typed(choices):
     class Board(choices):
         def render(self, x):
