@@ -42,7 +42,7 @@ class Result(NamedTuple):
 
     def cells(self) -> Iterator[str]:
         row = ROWS[self.name]
-        peer = min(self.peers, key=lambda name: (not self.peers[name].finished, self.peers[name].seconds))
+        peer = min(self.peers, key=lambda name: (self.peers[name].seconds, not self.peers[name].finished))
         theirs = self.peers[peer]
         goal, met = amount(row.goal, "×"), self.ours.finished and theirs.seconds >= row.goal * self.ours.seconds
         if isinstance(row, Row) and row.goal_on_all_cores and self.all_cores:
@@ -71,9 +71,8 @@ def race(name: str, limit: float | None) -> Result:
             all_cores = _task(name, US, ours_limit, cores="all", env=env) if cold.finished else None
     peers: dict[str, Cost] = {}
     for peer in row.peers:
-        # Beyond a few times the goal, how far a peer is behind us matters little.
-        best = min((cost.seconds for cost in peers.values() if cost.finished), default=LIMIT)
-        allowed = limit or max(1, min(best, 20 * ours.seconds) if peers else LIMIT)
+        best = min((cost.seconds for cost in peers.values()), default=LIMIT)
+        allowed = limit or max(1, best)
         if isinstance(row, Start):
             peers[peer] = _start(row, peer, allowed)
         elif peer.endswith(".c"):

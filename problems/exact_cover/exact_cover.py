@@ -10,7 +10,7 @@ from typing import Any, Self
 import attrs
 
 from backtrack import Prefix, Problem, bits
-from problems.exact_cover.options import Items, Options, as_items, as_options, require_known, show
+from problems.exact_cover.options import Items, Options, Shared, as_items, as_options, require_known, show
 from problems.exact_cover.reading import read_dlx
 from problems.tournament import OUT, adjust, tournament, winner
 
@@ -41,11 +41,11 @@ class ExactCover(Problem):
     )
 
     def __attrs_post_init__(self) -> None:
-        self.secondary = as_items(() if self.secondary is None else self.secondary, "secondary")
+        self.secondary = Shared(as_items(() if self.secondary is None else self.secondary, "secondary"))
         secondary = set(self.secondary)
         if self.primary is None:
             self.primary = tuple({item: None for option in self.options for item in option if item not in secondary})
-        self.primary = as_items(self.primary, "primary")
+        self.primary = Shared(as_items(self.primary, "primary"))
         as_items(self.primary + self.secondary, "primary with secondary")
         primary = set(self.primary)
         for index, option in enumerate(self.options):

@@ -2,24 +2,30 @@
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Mapping, Set
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
+T = TypeVar("T")
 Items = tuple[Hashable, ...]
 Option = Items | dict[Hashable, Hashable]
 """An option's items or, if any has a colour, each item's colour."""
 
 
-class Options(tuple[Option, ...]):
+class Shared(tuple[T, ...]):
+    """A tuple that every search shares: a copy would take longer than many a search, and an item may equal no copy."""
+
     def __deepcopy__(self, memo: object) -> Self:
-        return self  # they never change, and a copy would take longer than many a search
+        return self
+
+
+Options = Shared[Option]
 
 
 def as_options(written: Any) -> Options:
-    if isinstance(written, Options):
+    if isinstance(written, Shared):
         return written
     if isinstance(written, str | Mapping) or not isinstance(written, Iterable):
         raise ValueError(f"options must be a list of options, such as [['a', 'b'], ['c']], not {written!r:.60}")
-    return Options(as_option(option, f"option {index}") for index, option in enumerate(written))
+    return Shared(as_option(option, f"option {index}") for index, option in enumerate(written))
 
 
 def as_option(written: Any, name: str) -> Option:

@@ -2,9 +2,9 @@
 
 import re
 import sys
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 
-from problems.exact_cover.options import Items, Option, Options, as_items, require_known
+from problems.exact_cover.options import Items, Option, Options, Shared, as_items, require_known
 from problems.lines import numbered_lines
 
 MOST_CHARACTERS = 100_000_000
@@ -12,13 +12,25 @@ MOST_CHARACTERS = 100_000_000
 
 def read_dlx(text: str) -> tuple[Options, Items, Items]:
     """Return the options, the primary items and the secondary items."""
-    lines = ((f"line {number}", line.split()) for number, line in numbered_lines(text, MOST_CHARACTERS))
-    lines = ((name, words) for name, words in lines if words and not words[0].startswith("|"))
+    lines = _lines(text)
     for name, words in lines:
         primary, secondary = _items(words, name)
         known = set(primary), set(secondary)
-        return Options(_option(words, name, *known) for name, words in lines), primary, secondary
+        return Shared(_option(words, name, *known) for name, words in lines), primary, secondary
     raise ValueError("found no line of items: the file is empty, or has only comments")
+
+
+def _lines(text: str) -> Iterator[tuple[str, list[str]]]:
+    """Yield the name and the words of each line that is no comment."""
+    delimiter = None
+    for number, line in numbered_lines(text, MOST_CHARACTERS):
+        if line.lstrip().startswith(("|", '"|')) or not line.strip().strip(',;"'):
+            continue
+        if delimiter is None:
+            # A name may have a comma, as in 0,1. So this is a spreadsheet only if no space alone parts two items.
+            spaced = re.search(r"[^\s,;]\s+[^\s,;]", line)
+            delimiter = next((mark for mark in ";," if mark in line and not spaced), "")
+        yield f"line {number}", (line.replace(delimiter, " ").replace('"', " ") if delimiter else line).split()
 
 
 def _items(words: list[str], name: str) -> tuple[Items, Items]:

@@ -3,6 +3,7 @@
 import itertools
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from string import ascii_uppercase
 from typing import Any, NamedTuple
@@ -18,7 +19,7 @@ _LETTERS = tuple(ascii_uppercase)
 _MIXED = (*"123456789", *_LETTERS)
 _HEXADECIMAL = (*_MIXED[:15], "0")
 
-_COMMENT = re.compile(r"#.*|//.*|^\s*%.*")
+_COMMENT = re.compile(r"(^|\s)(#|//).*|^\s*%.*")
 _SECTION = re.compile(r"\s*\[([A-Za-z]*[a-z][A-Za-z ]*)\]\s*")
 _RULE = re.compile(r"(?=.*(--|==|-\+|- -|[─━═]))[\W_]*")
 _WHOLE = re.compile(r"(?<![\w.])[0-9A-Za-z._]{36,}")
@@ -66,7 +67,7 @@ def _lines(text: str) -> Iterator[Line]:
     """Yield the cells of each line that is no comment or rule. Of a file in sections, only [Puzzle] counts."""
     wanted = True
     for number, line in numbered_lines(text, MOST_CHARACTERS):
-        line = _COMMENT.sub("", line)
+        line = _COMMENT.sub("", unicodedata.normalize("NFKC", line))
         if section := _SECTION.fullmatch(line):
             wanted = section[1].lower() not in ("state", "pencilmarks", "colours", "solution")
         elif not wanted or _RULE.fullmatch(line):
@@ -85,11 +86,14 @@ def _lines(text: str) -> Iterator[Line]:
 def _fields(line: str) -> list[str] | None:
     """Return the cells of a spreadsheet's or a Markdown table's row."""
     for delimiter in ",;\t|":
-        if line.count(delimiter) >= 3:
+        if line.count(delimiter) > (3 if delimiter == "|" else 0):
             fields = (line.strip()[1:-1] if line.lstrip()[:1] == delimiter == "|" else line).split(delimiter)
-            matches = [match for field in fields if (match := _FIELD.fullmatch(field))]
-            if len(matches) == len(fields):
-                return [match[1] or match[2] for match in matches]
+            matches = [_FIELD.fullmatch(field) for field in fields]
+            cells = [match[1] or match[2] if match else field for field, match in zip(fields, matches)]
+            # One odd cell among clues is a slip, to be named later. With no clues beside it, it is a title.
+            slip = matches.count(None) == 1 and sum(map(bool, cells)) > 1 and len(cells) > 3
+            if all(matches) or (slip and not re.search(r"[\[\]|]", line)):
+                return cells
     return None
 
 
@@ -98,11 +102,13 @@ def _is_title(line: Line) -> bool:
     cells = line.cells
     letters = [cell.upper() for cell in cells if cell.isalpha()]
     if not letters or line.sheet:
-        return len(cells) < 4
+        return len(cells) < 4 and not line.sheet
     side = len(cells) if len(cells) in BOX_HEIGHT else math.isqrt(len(cells))
-    in_range = set(letters).issubset(_LETTERS[:side]) and len(letters) <= len(set(letters)) * len(cells) // side
-    if in_range and side in BOX_HEIGHT and len(cells) in (side, side * side):
-        return False
+    if side in BOX_HEIGHT and len(cells) in (side, side * side):
+        distinct = set(letters)
+        could_be_clues = distinct.issubset(_LETTERS[:side]) and len(letters) * side <= len(distinct) * len(cells)
+        if could_be_clues or len(distinct) == 1:
+            return False
     marks = len(cells) - len(letters)
     return marks < 14 or (marks < 36 and len(letters) > 3)
 
@@ -120,7 +126,7 @@ def _without_layout(lines: list[Line]) -> list[Line]:
     if len(columns) > 35:
         return filled
     digits = {cell for column in columns for cell in column} - _BLANKS
-    least = max([len(digits), *(int(digit) for digit in digits if digit.isdigit())])
+    least = max((int(digit) for digit in digits if digit.isdecimal() and len(digit) < 3), default=len(digits))
     for n in (4, 9, 16, 25, *BOX_HEIGHT) if len(columns) != len(lines) or len(lines) == 10 else (len(lines),):
         kept_columns, kept_rows = _fit(columns, n), _fit([line.cells for line in lines], n)
         if n >= least and len(kept_columns) == n and kept_rows:
@@ -184,8 +190,10 @@ def _grid(rows: list[Line]) -> Grid:
     for digit, symbol in enumerate(symbols[:n], 1):
         digits[symbol] = digits[symbol.lower()] = digits[symbol.zfill(2)] = digit
     for row in rows if not written.issubset(digits) else ():
-        for cell in set(row.cells).difference(digits):
-            raise ValueError(f"line {row.number}: {cell!r} is no digit of a {n}×{n} sudoku, and no blank (., 0 or _)")
+        for cell in sorted(set(row.cells).difference(digits)):
+            raise ValueError(
+                f"line {row.number}: {cell!r:.40} is no digit of a {n}×{n} sudoku, and no blank (., 0 or _)"
+            )
     try:
         return Grid.of(([digits[cell] for cell in row.cells] for row in rows), symbols)
     except ValueError as error:

@@ -1,0 +1,128 @@
+import itertools
+import pickle
+
+import networkx as nx
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import backtrack
+from backtrack.testing import check
+from problems.coloring import Coloring
+
+graphs = st.builds(nx.gnp_random_graph, st.integers(0, 6), st.sampled_from([0.2, 0.5, 0.8]), st.integers(0, 999))
+
+
+def proper(graph, k):
+    every = (dict(zip(graph, colors)) for colors in itertools.product(range(k), repeat=len(graph)))
+    return [colors for colors in every if all(colors[u] != colors[v] for u, v in graph.edges)]
+
+
+def chromatic_number(graph, **options):
+    problem = Coloring(graph)
+    best = backtrack.minimize(problem, **options)
+    colors = problem.decode(best.solution)
+    assert all(colors[u] != colors[v] for u, v in graph.edges() if u != v)
+    assert {colors[node] for node in graph} == set(range(best.value))
+    return best.value
+
+
+@pytest.mark.parametrize("engine", ["python", "native"])
+@settings(max_examples=40)
+@given(graphs, st.integers(0, 4))
+def test_with_k_colors_every_coloring_is_listed_and_counted_once(engine, graph, k):
+    problem, expected = Coloring(graph, k), proper(graph, k)
+    listed = [problem.decode(x) for x in backtrack.solutions(problem, engine=engine)]
+    assert sorted(listed, key=lambda colors: list(colors.values())) == expected
+    assert backtrack.count(problem, engine=engine) == len(expected)
+    assert backtrack.count(Coloring(graph, k, renamings=False), engine=engine) == len(expected)
+
+
+@given(graphs)
+def test_minimize_gives_the_chromatic_number(graph):
+    least = next(k for k in itertools.count() if proper(graph, k))
+    assert chromatic_number(graph) == backtrack.minimize(Coloring(graph, 7)).value == least
+
+
+def test_without_colors_the_partitions_are_counted():
+    assert [backtrack.count(Coloring(nx.empty_graph(n))) for n in range(7)] == [1, 1, 2, 5, 15, 52, 203]
+
+
+def test_a_count_by_weight_may_pass_64_bits():
+    k = 10**6
+    assert backtrack.count(Coloring(nx.path_graph(9), k, renamings=False)) == k * (k - 1) ** 8
+
+
+@pytest.mark.parametrize("workers", [1, 3])
+def test_workers_agree(workers):
+    assert backtrack.count(Coloring(nx.cycle_graph(22), 3), workers=workers) == 2**22 + 2
+    assert chromatic_number(nx.mycielski_graph(6), workers=workers) == 6
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    {
+        "myciel3": 4,
+        "myciel4": 5,
+        "queen5_5": 5,
+        "queen6_6": 7,
+        "games120": 9,
+        "jean": 10,
+        "anna": 11,
+        "homer": 13,
+    }.items(),
+)
+def test_published_graphs_get_their_numbers(data, name, expected):
+    [problem] = Coloring.parse((data / "dimacs" / f"{name}.col").read_text())
+    assert chromatic_number(problem.graph) == expected
+    assert backtrack.solve(Coloring(problem.graph, expected - 1)) is None
+
+
+@pytest.mark.parametrize(
+    ("graph", "expected"),
+    [
+        (nx.complete_graph(150), 150),
+        (nx.star_graph(20_000), 2),
+        (nx.grid_2d_graph(100, 100), 2),
+        (nx.disjoint_union_all([nx.complete_bipartite_graph(3, 3)] * 100 + [nx.cycle_graph(5)]), 3),
+        (nx.disjoint_union_all([nx.cycle_graph(4), nx.complete_graph(3)] * 100 + [nx.mycielski_graph(5)]), 5),
+    ],
+)
+def test_easy_parts_of_a_graph_cause_no_backtracking(graph, expected):
+    assert chromatic_number(graph, timeout=30) == expected
+
+
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph])
+def test_any_graph_with_any_labels_will_do(kind):
+    thing = object()
+    assert chromatic_number(kind([(1, "1"), ("1", 1), ("1", thing), (thing, 1), (1, 1), ((0, 0), 1)])) == 3
+
+
+def test_the_problem_is_a_snapshot_that_travels():
+    graph = nx.path_graph("ab")
+    problem = Coloring(graph, 2)
+    graph.add_edge("b", "c")
+    assert backtrack.count(pickle.loads(pickle.dumps(problem))) == 2
+    assert problem.render(backtrack.first(problem)) in ("colour 0: 'a'\ncolour 1: 'b'", "colour 0: 'b'\ncolour 1: 'a'")
+
+
+def test_a_partial_coloring_shows_only_its_nodes():
+    assert Coloring([("a", "b"), ("b", "c")], 3).decode([(1, 0)]) == {"b": 0}
+
+
+@pytest.mark.parametrize(
+    ("parameters", "message"),
+    [
+        ({"graph": 5}, "graph must be"),
+        ({"graph": "abc"}, "graph must be"),
+        ({"graph": [], "colors": -1}, "colors must be"),
+        ({"graph": [], "colors": "three"}, "colors must be"),
+    ],
+)
+def test_bad_parameters_are_refused(parameters, message):
+    with pytest.raises(ValueError, match=message):
+        Coloring(**parameters)
+
+
+def test_it_keeps_the_contract():
+    check(Coloring)

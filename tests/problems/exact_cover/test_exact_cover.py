@@ -1,0 +1,115 @@
+import itertools
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import backtrack
+from backtrack.testing import check
+from problems.exact_cover import ExactCover
+
+options = st.builds(
+    lambda items, colors: dict.fromkeys(items) | colors,
+    st.lists(st.sampled_from("abcd"), max_size=2),
+    st.dictionaries(st.sampled_from("xy"), st.sampled_from([None, 0, "red"])),
+)
+
+
+class Counting(ExactCover):
+    """Keeps count as it does for a wide problem, however small this one is."""
+
+    def initialize(self):
+        super().initialize()
+        self.keeps_count = True
+
+
+def is_cover(chosen):
+    colors = {item: [option[item] for option in chosen if item in option] for item in "abcdxy"}
+    agree = all(len(colors[item]) < 2 or (None not in colors[item] and len(set(colors[item])) == 1) for item in "xy")
+    return agree and all(len(colors[item]) == 1 for item in "abcd") and all(set(option) - {*"xy"} for option in chosen)
+
+
+def covers(problem, **options):
+    return sorted(problem.decode(x) for x in backtrack.solutions(problem, **options))
+
+
+def dominoes(rows, columns):
+    cells = list(itertools.product(range(rows), range(columns)))
+    across = [[(r, c), (r, c + 1)] for r, c in cells if c + 1 < columns]
+    return across + [[(r, c), (r + 1, c)] for r, c in cells if r + 1 < rows]
+
+
+@pytest.mark.parametrize("engine", ["python", "native"])
+@pytest.mark.parametrize("plugin", [ExactCover, Counting])
+@settings(max_examples=60)
+@given(st.lists(options, min_size=6, max_size=12), st.sampled_from([0, 58, 200]))
+def test_solutions_match_trying_every_subset(engine, plugin, listed, padding):
+    subsets = (subset for size in range(5) for subset in itertools.combinations(range(len(listed)), size))
+    expected = [tuple(padding + i for i in subset) for subset in subsets if is_cover([listed[i] for i in subset])]
+    assert covers(plugin([{"x": 0}] * padding + listed, "abcd", "xy"), engine=engine) == sorted(expected)
+
+
+def test_the_option_numbered_zero_is_an_option():
+    assert covers(ExactCover(["c", "b", "ac", "c", "a"])) == [(0, 1, 4), (1, 2), (1, 3, 4)]
+
+
+def test_nothing_to_cover_has_the_empty_solution():
+    assert covers(ExactCover([])) == covers(ExactCover(["x"], secondary="x")) == [()]
+
+
+def test_an_item_in_no_option_cannot_be_covered():
+    assert covers(ExactCover(["a"], primary="ab")) == []
+
+
+def test_items_may_be_anything_hashable_and_options_any_iterable():
+    thing = object()
+    problem = ExactCover(iter([{1, "1"}, iter([None, thing]), {1: None, (0,): None}, [(0,)]]))
+    assert covers(problem) == covers(problem) == [(0, 1, 3)]
+
+
+@pytest.mark.parametrize("plugin", [ExactCover, Counting])
+@pytest.mark.parametrize("workers", [1, 3])
+def test_workers_agree_on_the_domino_tilings(plugin, workers):
+    assert backtrack.count(plugin(dominoes(6, 8)), workers=workers) == 167_089
+
+
+def test_a_wide_problem_is_solved():
+    problem = ExactCover(dominoes(100, 100))
+    cells = [cell for index in backtrack.solve(problem) for cell in problem.options[index]]
+    assert len(cells) == len(set(cells)) == 10_000
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"), [("example-xc", 1), ("example-xcc", 1), ("pentominoes-3x20", 8), ("pentominoes-6x10", 9356)]
+)
+def test_published_files_get_their_counts(data, name, expected):
+    [problem] = ExactCover.parse((data / "dlx" / f"{name}.dlx").read_text())
+    assert backtrack.count(problem) == expected
+
+
+def test_the_picture_lists_the_chosen_options():
+    problem = ExactCover([{"a": None, "x": 0}, ["c"], ["b"]], secondary="x")
+    assert problem.render((2, 0)) == "0: a x:0\n2: b"
+
+
+@pytest.mark.parametrize(
+    ("parameters", "message"),
+    [
+        ({"options": 5}, "options must be a list"),
+        ({"options": ["a", 5]}, "option 1 must be a collection"),
+        ({"options": [[["a"]]]}, "option 0 must be a collection of hashable"),
+        ({"options": ["aa"]}, "option 0 has the item 'a' twice"),
+        ({"options": ["ab"], "primary": "a"}, "option 0 has the item 'b', which is neither"),
+        ({"options": [{"a": "red"}]}, "option 0 colours the item 'a'"),
+        ({"options": [{"x": []}], "secondary": "x"}, "hashable colours"),
+        ({"options": [], "primary": "a", "secondary": "a"}, "the item 'a' twice"),
+    ],
+)
+def test_bad_parameters_are_refused(parameters, message):
+    with pytest.raises(ValueError, match=message):
+        ExactCover(**parameters)
+
+
+@pytest.mark.parametrize("plugin", [ExactCover, Counting])
+def test_it_keeps_the_contract(plugin):
+    check(plugin)
