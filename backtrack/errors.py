@@ -31,6 +31,10 @@ class WorkerError(RuntimeError):
     """A worker died, or could not take on the search."""
 
 
+class Unfit(WorkerError):
+    """The search would not be the same on another worker. Unless it was given an executor, it stays on one core."""
+
+
 def check_count(option: str, value: Any) -> None:
     """Refuse a value for the option that is neither None nor a whole number from 1 up."""
     if value is not None and not (hasattr(value, "__index__") and value >= 1):

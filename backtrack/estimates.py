@@ -1,12 +1,29 @@
-"""Knuth's estimate of a search, from random probes."""
+"""Knuth's estimate of a search: the mean of many random probes, and a few timed slices."""
 
-from collections.abc import Iterable
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from backtrack.jobs.watch import Listener
+from backtrack.chance import MODULUS, below, scramble
+from backtrack.errors import OptionError, check_count
+from backtrack.jobs.job import Task, work
+from backtrack.jobs.splitting import split, top_level
+from backtrack.jobs.watch import Listener, Watch
+from backtrack.probe import Prober, sizes
 from backtrack.problem import Problem
-from backtrack.results import Estimate
-from backtrack.search import Engine
+from backtrack.results import Approximation, Estimate, Progress
+from backtrack.search import SLICE, Engine, Search
+from backtrack.tally import Goal
+
+PRECISION, FEWEST, SECONDS = 0.01, 1000, 2.0
+"""By default, probing ends at this relative error after so many probes, or else after these seconds."""
+METERED, METERED_SECONDS = 2000, 0.75
+"""The most probes that count mems, and by default the most seconds. Mems a node vary far less than nodes do."""
+SLICES = 12
+"""How many slices are timed."""
 
 
 def estimate(
@@ -21,5 +38,190 @@ def estimate(
     timeout: float | None = None,
     progress: Listener = None,
 ) -> Estimate:
-    """Estimate the size and cost of the search without running it."""
-    raise NotImplementedError
+    """Estimate the size and cost of `count`'s search without running it.
+
+    By default it probes until the nodes are known to 1%, or for two seconds. With a number of `probes`, every figure
+    but the seconds is the same each time, on either engine; another `seed` gives other probes.
+    """
+    check_count("probes", probes)
+    check_count("workers", workers)
+    if seed is not None and not hasattr(seed, "__index__"):
+        raise OptionError(f"seed must be a whole number, not {seed!r}")
+    watch = Watch(timeout, progress)
+    estimator = _Estimator(Task(problem, Goal.COUNT, engine), tuple(prefix), watch, int(seed or 0))
+    with watch.over(estimator.search, estimator.result, lambda: estimator.status(probes)):
+        estimator.time_slices()
+        if mems:
+            estimator.count_mems(probes)
+        estimator.count_nodes(probes)
+    result = estimator.result()
+    assert result is not None
+    return result
+
+
+class _Mean:
+    """Exact sums over a sample, in which a value that was never added counts as 0."""
+
+    def __init__(self) -> None:
+        self.total = self.squares = 0
+
+    def add(self, value: int) -> None:
+        self.total += value
+        self.squares += value * value
+
+    def over(self, count: int) -> Approximation:
+        if count < 2:
+            return Approximation(_quotient(self.total, count), math.inf)
+        spread = math.isqrt(((count * self.squares - self.total**2) << 64) // (count - 1))
+        return Approximation(_quotient(self.total, count), _times(_quotient(spread, count << 32), _student(count)))
+
+
+class _Ratio:
+    """A cost per node, from samples of both."""
+
+    def __init__(self) -> None:
+        self.samples: list[tuple[int, int]] = []
+
+    def scale(self, nodes: Approximation, unit: float = 1.0) -> Approximation:
+        """Return the cost of so many nodes."""
+        count = len(self.samples)
+        costs, sizes = (sum(column) for column in zip(*self.samples))
+        squares = sum(((cost * sizes - size * costs) / (costs * sizes or 1)) ** 2 for cost, size in self.samples)
+        own = _student(count) * math.sqrt(squares * count / (count - 1)) if count > 1 else 0.0
+        value = _times(nodes.value, costs / sizes * unit)
+        return Approximation(value, _times(value, math.hypot(own, _relative(nodes))))
+
+
+class _Estimator:
+    def __init__(self, task: Task, prefix: tuple[Any, ...], watch: Watch, seed: int) -> None:
+        self.search = task.start()
+        self._task, self._prefix, self._watch = task, prefix, watch
+        self._seed = scramble(seed % MODULUS, seed // MODULUS) >> 1
+        self._piece = self.search.locate(prefix)
+        self._probes = self._visited = 0
+        self._nodes, self._solutions = _Mean(), _Mean()
+        self._levels: list[_Mean] = []
+        self._nanoseconds, self._mems = _Ratio(), _Ratio()
+        self._compiled = False
+
+    def time_slices(self) -> None:
+        """Run slices in different parts of the tree, on the engine that a whole search would come to use."""
+        search, samples = self.search, self._nanoseconds.samples
+        pieces = [self._piece]
+        warm_up = self._watch.seconds + 1
+        for turn in range(10 * SLICES):
+            self._watch.check()
+            pieces.sort(key=top_level)  # the shallowest hold most of the tree
+            piece = pieces.pop(below(min(len(pieces), SLICES // 2), self._seed, turn))
+            outcome = work(search, piece, None, lambda _: True)
+            if outcome.compiled != self._compiled:
+                self._compiled = outcome.compiled
+                samples.clear()
+            if outcome.pace[0]:
+                samples.append((round(outcome.pace[1] * 1e9), outcome.pace[0]))
+            if outcome.left:
+                pieces += split(outcome.left)
+            undecided = not (outcome.compiled or outcome.reason or search.engine == "python")
+            timed = sum(cost for cost, _ in samples) / 1e9 >= SLICES * SLICE
+            if not pieces and not samples:
+                pieces = [self._piece]
+            if not pieces or (timed and not (undecided and self._watch.seconds < warm_up)):
+                break
+
+    def count_mems(self, probes: int | None) -> None:
+        from backtrack.mems import MeteredProber, MeteredWalker
+
+        search = self._task._replace(engine="python", mems=True).start()
+        walker, samples = search.python, self._mems.samples
+        assert isinstance(walker, MeteredWalker)
+        prober = MeteredProber(walker, self._watch.expired)
+        deadline = math.inf if probes else self._watch.seconds + METERED_SECONDS
+        walker.load(search.locate(self._prefix))
+        while len(samples) < min(probes or METERED, METERED) and (len(samples) < 2 or self._watch.seconds < deadline):
+            if log := prober.run(self._seed + len(samples)):
+                levels = list(enumerate(sizes(log), len(self._prefix)))
+                samples.append((sum(size * prober.costs[level] for level, size in levels), sum(sizes(log))))
+            self._watch.check()
+        walker.unwind()
+
+    def count_nodes(self, probes: int | None) -> None:
+        run = self._runner()
+        deadline = self._watch.seconds + SECONDS
+        batch = 1
+        while not (self._probes == probes if probes else self._suffices(deadline)):
+            began, first = self._watch.seconds, self._seed + self._probes
+            for log in run(range(first, first + min(batch, (probes or MODULUS) - self._probes))):
+                self._record(log)
+            batch = 2 * batch if self._watch.seconds - began < SLICE else max(batch // 2, 1)
+            self._watch.check()
+
+    def status(self, probes: int | None) -> Progress:
+        return Progress(nodes=self._visited, share=probes and self._probes / probes)
+
+    def result(self) -> Estimate | None:
+        count, above = self._probes, len(self._prefix)
+        if not count:
+            return None
+        nodes = self._nodes.over(count)
+        return Estimate(
+            nodes=Approximation(nodes.value + above, nodes.error),
+            solutions=self._solutions.over(count),
+            levels=(*[Approximation(1.0, 0.0)] * above, *(level.over(count) for level in self._levels)),
+            seconds=self._nanoseconds.scale(nodes, 1e-9),
+            mems=self._mems.scale(nodes) if self._mems.samples else None,
+            probes=count,
+            engine="native" if self._compiled else "python",
+        )
+
+    def _suffices(self, deadline: float) -> bool:
+        if self._probes >= FEWEST and _relative(self._nodes.over(self._probes)) <= PRECISION:
+            return True
+        return self._probes >= 2 and self._watch.seconds > deadline
+
+    def _runner(self) -> Callable[[range], list[list[int]]]:
+        """Return a function from seeds to the logs of their probes, less any that the time limit called off."""
+        search = Search(self._task.problem, Goal.COUNT, self._task.engine)
+        piece = search.locate(self._prefix)
+        prober = Prober(search.python, self._watch.expired)
+
+        def interpret(seeds: range) -> list[list[int]]:
+            search.python.load(piece)
+            logs = [log for seed in seeds if (log := prober.run(seed))]
+            search.python.unwind()
+            return logs
+
+        return interpret
+
+    def _record(self, log: list[int]) -> None:
+        levels = list(sizes(log))
+        self._levels += [_Mean() for _ in levels[len(self._levels) :]]
+        for mean, size in zip(self._levels, levels):
+            mean.add(size)
+        self._nodes.add(sum(levels))
+        self._solutions.add(sum(map(operator.mul, levels, map(int, log[::2]))))
+        self._probes += 1
+        self._visited += len(levels)
+
+
+def _student(count: int) -> float:
+    """Return the 97.5th percentile of Student's distribution for a sample of this size, to within 2%."""
+    return 12.71 if count == 2 else 1.96 + 2.35 / (count - 1) + 2.8 / (count - 1) ** 2 + 3.6 / (count - 1) ** 3
+
+
+def _quotient(dividend: int, divisor: int) -> float:
+    """Divide to a float, or to an int if a float would come near overflowing."""
+    return dividend / divisor if dividend.bit_length() - divisor.bit_length() < 1000 else dividend // divisor
+
+
+def _times(number: float, factor: float) -> float:
+    if math.inf in (number, factor):
+        return math.inf
+    (a, b), (c, d) = number.as_integer_ratio(), factor.as_integer_ratio()
+    return _quotient(a * c, b * d)
+
+
+def _relative(number: Approximation) -> float:
+    if number.error == math.inf:
+        return math.inf
+    (a, b), (c, d) = number.error.as_integer_ratio(), number.value.as_integer_ratio()
+    return a * d / (b * c)

@@ -87,8 +87,8 @@ class Progress:
     """The time since the call."""
     seconds_left: float | None = None
     rate: float = 0.0
-    """Nodes a second, of late."""
+    """Nodes a second."""
     workers: int = 1
     engine: str = "python"
     reason: str | None = None
-    """Why the plugin is interpreted, once compiling it has been tried."""
+    """Why the plugin is interpreted, or kept on one core, once that is known."""

@@ -14,13 +14,15 @@ An option has one meaning on every verb:
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from os import PathLike
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import attrs
 
 from backtrack.errors import check_count
+from backtrack.jobs.coordinator import Coordinator
+from backtrack.jobs.job import Task
 from backtrack.jobs.watch import Listener, Watch
 from backtrack.problem import Problem
 from backtrack.results import Best, Profile, Progress
@@ -29,8 +31,6 @@ from backtrack.tally import Goal, Tally
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
-
-T = TypeVar("T")
 
 
 def solutions(
@@ -91,8 +91,8 @@ def count(
     executor: Executor | None = None,
 ) -> int:
     """Return the number of solutions, each counted by its weight."""
-    watch = Watch(timeout, progress)
-    return _total(problem, Goal.COUNT, _count, watch, prefix, engine, workers, checkpoint, executor)
+    task = Task(problem, Goal.COUNT, engine)
+    return Coordinator(task, prefix, Watch(timeout, progress), workers, executor).run(_count, checkpoint)
 
 
 def profile(
@@ -108,8 +108,8 @@ def profile(
     executor: Executor | None = None,
 ) -> Profile:
     """Return the size and shape of the search tree. With `mems`, interpret the plugin and count its memory accesses."""
-    watch = Watch(timeout, progress)
-    return _total(problem, Goal.COUNT, _profile, watch, prefix, engine, workers, checkpoint, executor)
+    task = Task(problem, Goal.COUNT, engine, bool(mems))
+    return Coordinator(task, prefix, Watch(timeout, progress), workers, executor).run(_profile, checkpoint)
 
 
 def maximize(
@@ -124,8 +124,8 @@ def maximize(
     executor: Executor | None = None,
 ) -> Best | None:
     """Return the earliest solution with the greatest objective, or None."""
-    watch = Watch(timeout, progress)
-    return _total(problem, Goal.MAXIMIZE, _best, watch, prefix, engine, workers, checkpoint, executor)
+    task = Task(problem, Goal.MAXIMIZE, engine)
+    return Coordinator(task, prefix, Watch(timeout, progress), workers, executor).run(_best, checkpoint)
 
 
 def minimize(
@@ -140,8 +140,8 @@ def minimize(
     executor: Executor | None = None,
 ) -> Best | None:
     """Return the earliest solution with the least objective, or None."""
-    watch = Watch(timeout, progress)
-    return _total(problem, Goal.MINIMIZE, _best, watch, prefix, engine, workers, checkpoint, executor)
+    task = Task(problem, Goal.MINIMIZE, engine)
+    return Coordinator(task, prefix, Watch(timeout, progress), workers, executor).run(_best, checkpoint)
 
 
 def _count(tally: Tally, whole: bool) -> int:
@@ -150,7 +150,7 @@ def _count(tally: Tally, whole: bool) -> int:
 
 def _profile(tally: Tally, whole: bool) -> Profile:
     engine = "native" if tally.native else "python"
-    return Profile(tuple(tally.levels), tally.solutions, tally.tests, None, engine, whole)
+    return Profile(tuple(tally.levels), tally.solutions, tally.tests, getattr(tally, "mems", None), engine, whole)
 
 
 def _best(tally: Tally, whole: bool) -> Best | None:
@@ -162,32 +162,3 @@ def _in_order(problem: Problem, prefix: Iterable[Any], engine: Engine, workers: 
     search = Search(problem, Goal.LIST, engine)
     search.load(search.locate(prefix))
     return search
-
-
-def _total(
-    problem: Problem,
-    goal: Goal,
-    result: Callable[[Tally, bool], T],
-    watch: Watch,
-    prefix: Iterable[Any],
-    engine: Engine,
-    workers: int | None,
-    checkpoint: str | PathLike[str] | None,
-    executor: Executor | None,
-) -> T:
-    check_count("workers", workers)
-    search = Search(problem, goal, engine)
-    piece = search.locate(prefix)
-    above = len(piece.prefix)
-    tally = Tally([1] * above, tests=max(above - 1, 0))
-    search.load(piece)
-
-    def so_far(whole: bool = False) -> T:
-        tally.add(search.take())
-        return result(tally, whole)
-
-    with watch.over(search, so_far):
-        while not search.done:
-            watch.check()
-            search.step()
-    return so_far(True)

@@ -1,6 +1,5 @@
 """What every verb does between slices: it keeps the time limit, reports progress and answers Ctrl-C."""
 
-import collections
 import contextlib
 import math
 import time
@@ -18,8 +17,6 @@ Listener = bool | Callable[[Progress], object] | None
 
 PULSE = 0.2
 """The seconds between two reports."""
-MEMORY = 100
-"""How many reports back the rate is measured from."""
 
 
 class Watch:
@@ -33,14 +30,18 @@ class Watch:
         self.reports = progress is True or callable(progress)
         self._timeout = math.inf if timeout is None else timeout
         self._listener = progress
+        self._partial: Callable[[], Any] = lambda: None
         self._started = time.perf_counter()
         self._due = PULSE if self.reports else math.inf
-        self._history: collections.deque[Progress] = collections.deque(maxlen=MEMORY)
 
     @property
     def seconds(self) -> float:
         """The time since the call."""
         return time.perf_counter() - self._started
+
+    def expired(self) -> bool:
+        """Tell whether the time is up."""
+        return self.seconds > self._timeout
 
     @contextlib.contextmanager
     def over(
@@ -58,8 +59,6 @@ class Watch:
 
                 self._listener = stack.enter_context(live_line())
             try:
-                if self.reports:
-                    self._history.append(attrs.evolve(self._status(), seconds=self.seconds))
                 yield
                 if self.reports:
                     self._report(attrs.evolve(self._status(), share=1.0))
@@ -69,26 +68,19 @@ class Watch:
 
     def check(self) -> None:
         """Raise `Timeout` if the time is up, and report progress if that is due."""
-        seconds = self.seconds
-        if seconds > self._timeout:
+        if self.expired():
             raise Timeout(f"the search did not finish within {self._timeout:g} s", self._partial())
-        if seconds > self._due:
+        if self.seconds > self._due:
             self._report(self._status())
             self._due = self.seconds + PULSE
 
     def _report(self, now: Progress) -> None:
-        then, seconds = self._history[0], self.seconds
-        rate = (now.nodes - then.nodes) / (seconds - then.seconds)
-        now = attrs.evolve(
-            now,
-            seconds=seconds,
-            seconds_left=now.nodes * (1 / now.share - 1) / rate if now.share and rate else None,
-            rate=rate,
-            engine="native" if self._search.compiled else now.engine,
-            reason=now.reason or self._search.reason,
-        )
-        if (now.engine, now.workers) != (then.engine, then.workers):  # the old pace says nothing of the new
-            self._history.clear()
-        self._history.append(now)
+        seconds = self.seconds
+        rate = now.rate or now.nodes / seconds
+        seconds_left = now.nodes * (1 / now.share - 1) / rate if now.share and rate else None
+        engine = "native" if self._search.compiled and now.workers == 1 else now.engine
+        reason = now.reason or self._search.reason
         if callable(self._listener):
-            self._listener(now)
+            self._listener(
+                attrs.evolve(now, seconds=seconds, seconds_left=seconds_left, rate=rate, engine=engine, reason=reason)
+            )

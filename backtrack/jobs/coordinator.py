@@ -1,0 +1,244 @@
+"""The loop behind `count`, `profile`, `maximize` and `minimize`: it turns the pieces of a ledger into its tally.
+
+A short search is one job, run on the spot, and imports nothing more. Workers are called in once it has lasted.
+"""
+
+from __future__ import annotations
+
+import collections
+import contextlib
+import functools
+import math
+import time
+from collections.abc import Callable, Iterable
+from os import PathLike
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from backtrack.errors import OptionError, Unfit, check_count
+from backtrack.jobs.job import Outcome, Task, work
+from backtrack.jobs.ledger import Ledger
+from backtrack.jobs.splitting import split, top_level
+from backtrack.jobs.watch import PULSE, Watch
+from backtrack.piece import Piece
+from backtrack.results import Best, Progress
+from backtrack.search import SLICE
+from backtrack.tally import Tally
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from backtrack.jobs.checkpoint import Checkpoint
+    from backtrack.jobs.crews import Crew
+    from backtrack.jobs.scout import Scout
+    from backtrack.jobs.survey import Survey
+
+T = TypeVar("T")
+
+THREADS_AFTER, PROCESSES_AFTER = 0.1, 0.4
+"""The seconds that a search runs alone before it repays starting each kind of worker."""
+LONGEST = 0.25
+"""The seconds of a job, while all workers have enough to do."""
+THRIFT = 50
+"""A job lasts at least this many times what it costs to load and unload."""
+
+
+class Coordinator:
+    """One call's search, from its first piece to its last."""
+
+    def __init__(
+        self, task: Task, prefix: Iterable[Any], watch: Watch, workers: int | None, executor: Executor | None
+    ) -> None:
+        check_count("workers", workers)
+        if executor is not None and not hasattr(executor, "submit"):
+            raise OptionError(f"executor must be a concurrent.futures.Executor, not {executor!r}")
+        if hasattr(executor, "get_executor"):
+            raise OptionError("executor must be a concurrent.futures.Executor: pass client.get_executor()")
+        self._task, self._watch, self._workers, self._executor = task, watch, workers, executor
+        self._search = search = task.start()
+        piece = search.locate(prefix)
+        tally = search.take()
+        tally.levels, tally.tests = [1] * len(piece.prefix), max(len(piece.prefix) - 1, 0)
+        self._ledger = Ledger(task.goal, tally, (piece,))
+        self._unsettled: Tally | None = None
+        """What the job that is running on the spot has reported so far."""
+        self._checkpoint: Checkpoint | None = None
+        self._survey: Survey | None = None
+        self._crew: Crew | None = None
+        self._width = 1
+        self._alone = workers == 1 and executor is None
+        self._reason: str | None = None
+        """Why it stays alone."""
+        self._named: tuple[Best | None, Piece | None] = None, None
+        self._outcomes: collections.deque[Outcome] = collections.deque(maxlen=100)
+        """The latest ones, without their tallies and pieces."""
+        self._began = self._starved = time.perf_counter()
+
+    def run(self, result: Callable[[Tally, bool], T], checkpoint: str | PathLike[str] | None) -> T:
+        """Search to the end. `result` makes the answer of a tally, and is told whether that is whole."""
+        with contextlib.ExitStack() as stack:
+            stack.enter_context(self._watch.over(self._search, lambda: result(self._so_far(), False), self._status))
+            if checkpoint is None:
+                self._watch.check()
+            else:  # however short the time limit, each run gets on a little
+                self._resume(checkpoint, stack)
+            stack.callback(self._dismiss)
+            while self._ledger.pieces:
+                self._turn()
+                if self._ledger.pieces:
+                    self._look_up()
+        return result(self._ledger.tally, True)
+
+    @functools.cached_property
+    def _scout(self) -> Scout:
+        from backtrack.jobs.scout import Scout
+
+        return Scout(self._search)
+
+    @property
+    def _seconds(self) -> float:
+        return time.perf_counter() - self._began
+
+    def _resume(self, path: str | PathLike[str], stack: contextlib.ExitStack) -> None:
+        from backtrack.jobs.checkpoint import Checkpoint
+
+        self._checkpoint = checkpoint = Checkpoint(path, self._task, self._search, self._scout, self._ledger)
+        self._ledger = checkpoint.ledger
+        stack.callback(lambda: checkpoint.close(self._ledger))
+
+    def _turn(self) -> None:
+        """Get some work done, by the workers if there are any and they are ready."""
+        try:
+            if self._wants_crew():
+                self._hire()
+            if self._crew and self._crew.started():
+                self._width = self._crew.width
+                self._share_out(self._crew)
+                for piece, outcome in self._crew.collect():
+                    self._settle(piece, outcome)
+                return
+        except Unfit as unfit:
+            if self._executor is not None:
+                raise
+            self._dismiss()
+            self._alone, self._reason = True, f"one core, because {unfit}"
+        self._work_on_the_spot()
+
+    def _look_up(self) -> None:
+        """Do what falls due between jobs."""
+        if self._checkpoint and self._checkpoint.due():
+            self._checkpoint.save(self._ledger)
+        if self._watch.reports:
+            from backtrack.jobs.survey import Survey
+
+            self._survey = self._survey or Survey(self._scout)
+            self._survey.update(self._ledger, self._seconds)
+        self._watch.check()
+
+    def _work_on_the_spot(self) -> None:
+        piece, self._width = self._ledger.pieces[0], 1
+        length = max(PULSE / 2, THRIFT * self._overhead()) if self._checkpoint or self._watch.reports else math.inf
+
+        def enough(spent: float) -> bool:
+            if self._checkpoint and self._watch.expired():
+                return True
+            self._watch.check()
+            return spent > length or self._wants_crew() or bool(self._crew and self._crew.started())
+
+        self._unsettled = tally = type(self._ledger.tally)()
+        outcome = work(self._search, piece, self._ledger.bar(piece), enough)
+        tally.add(outcome.tally)
+        self._unsettled = None
+        self._settle(piece, outcome._replace(tally=tally))
+
+    def _settle(self, piece: Piece, outcome: Outcome) -> None:
+        self._ledger = self._ledger.settle(piece, outcome.tally, outcome.left)
+        self._outcomes.append(outcome._replace(tally=Tally(), left=None))
+
+    def _wants_crew(self) -> bool:
+        """Tell whether it is time to call in workers, or another kind of them."""
+        if self._alone:
+            return False
+        if self._crew:
+            return self._crew.compiled_only and not self._outcomes[-1].compiled
+        if self._executor is not None:
+            return True
+        return self._seconds > (THREADS_AFTER if self._search.compiled else PROCESSES_AFTER)
+
+    def _hire(self) -> None:
+        from backtrack.jobs import crews, worker
+
+        task, scout = self._task, self._scout
+        compiled = self._search.compiled and not self._crew
+        self._dismiss()
+        self._starved = time.perf_counter()
+        bench = worker.Bench(self._search, scout)
+        if self._executor is not None:
+            self._crew = crews.Hired(self._executor, self._workers, bench, task)
+        elif (width := int(self._workers or crews.usable_cores())) == 1:
+            self._alone = True
+        elif task.goal.optimizes and (first := scout.sound()) != scout.sound(first.nodes):
+            raise Unfit("the order of a domain, and so the earliest best, depends on what was searched before")
+        elif compiled:
+            self._crew = crews.Threads(width, bench)
+        else:
+            self._crew = crews.Processes(width, bench, task, strict=self._workers is None)
+
+    def _dismiss(self) -> None:
+        crew, self._crew = self._crew, None
+        if crew:
+            crew.dismiss()
+
+    def _share_out(self, crew: Crew) -> None:
+        """Give the earliest waiting pieces to idle workers. Split them first, to keep as many again in reserve."""
+        out = set(map(id, crew.running.values()))
+        whole = set(out)
+        while len(self._ledger.pieces) < crew.capacity + crew.width:
+            waiting = [piece for piece in self._ledger.pieces if id(piece) not in whole]
+            if not waiting:
+                self._starved = time.perf_counter()
+                break
+            piece = min(waiting, key=top_level)
+            if len(parts := split(piece)) > 1:
+                self._ledger = self._ledger.replace(piece, parts)
+            else:
+                whole.add(id(piece))
+        best = self._ledger.tally.best
+        if best is not self._named[0]:
+            self._named = best, self._scout.name(best)
+        waiting = [piece for piece in self._ledger.pieces if id(piece) not in out]
+        for piece in waiting[: max(crew.capacity - len(out), 0)]:
+            bar = self._ledger.bar(piece)
+            crew.submit(piece, self._named[1], bool(bar and bar.ties), self._job_length(crew))
+
+    def _job_length(self, crew: Crew) -> float:
+        """Work can be split only between jobs, so they are short while it is scarce, and grow while it is not."""
+        shortest = max(SLICE / 2, 0.002 * crew.width, THRIFT / 5 * self._overhead())
+        longest = max(LONGEST, 5 * shortest)
+        return min(max(shortest, (time.perf_counter() - self._starved) / 8), longest)
+
+    def _overhead(self) -> float:
+        """The cost of a job besides its slices: the least of a few, as the first on a worker may include compiling."""
+        return min(self._outcomes[-back].overhead for back in (1, 2, 3)) if len(self._outcomes) >= 3 else 0.0
+
+    def _so_far(self) -> Tally:
+        if self._unsettled is None:
+            return self._ledger.tally
+        self._unsettled.add(self._search.take())
+        return self._ledger.settle(self._ledger.pieces[0], self._unsettled, None).tally
+
+    def _status(self) -> Progress:
+        tally = self._so_far()
+        nodes = sum(tally.levels)
+        latest = self._outcomes[-1] if self._outcomes else None
+        paces = [outcome.pace for outcome in self._outcomes if latest and outcome.compiled == latest.compiled]
+        seconds = sum(seconds for _, seconds in paces)
+        return Progress(
+            nodes=nodes,
+            solutions=tally.solutions,
+            best=tally.best and Best(tally.best.value, tally.best.solution, proven=not self._ledger.pieces),
+            share=self._survey.share(nodes) if self._survey else None,
+            rate=seconds and self._width * sum(nodes for nodes, _ in paces) / seconds,
+            workers=self._width,
+            engine="native" if latest and latest.compiled else "python",
+            reason="; ".join(filter(None, [latest and latest.reason, self._reason])) or None,
+        )

@@ -1,0 +1,167 @@
+"""The caller's side of the workers: hands out jobs, and takes in their reports."""
+
+import concurrent.futures
+import contextlib
+import itertools
+import os
+import time
+from collections.abc import Iterator
+from concurrent.futures import Executor, Future
+
+import attrs
+
+from backtrack.errors import Unfit, WorkerError
+from backtrack.jobs import worker
+from backtrack.jobs.job import Outcome, Task
+from backtrack.jobs.worker import Bench, Failure, Job, Order, Report
+from backtrack.piece import Piece
+
+PATIENCE = 0.05
+"""The seconds to wait for a report before the caller gets a turn to look at the clock."""
+
+
+def usable_cores() -> int:
+    """Return how many cores this process may use, given its affinity and its container's limits."""
+    import loky
+
+    return int(loky.cpu_count())
+
+
+class Crew:
+    """An executor at work on one search."""
+
+    compiled_only = False
+
+    def __init__(self, executor: Executor, width: int, bench: Bench, order: Order) -> None:
+        self.width = width
+        """How many jobs run at once."""
+        self.running: dict[Future[Report | Failure | None], Piece] = {}
+        self._executor = executor
+        self._bench = bench
+        self._order = order
+        self._numbers = itertools.count()
+        worker.residents[self._order.name] = self._bench
+
+    @property
+    def capacity(self) -> int:
+        """How many jobs to have out."""
+        return self.width
+
+    def started(self) -> bool:
+        """Tell whether a job would be taken up at once."""
+        return True
+
+    def submit(self, piece: Piece, best: Piece | None, ties: bool, seconds: float) -> None:
+        self.running[self._send(Job(self._order, next(self._numbers), piece, best, ties, seconds))] = piece
+
+    def collect(self) -> Iterator[tuple[Piece, Outcome]]:
+        """Wait a moment, and yield each piece whose job has ended."""
+        for future in concurrent.futures.wait(self.running, PATIENCE, concurrent.futures.FIRST_COMPLETED).done:
+            report = self._open(future)
+            if report is None:  # another job has failed there, and its exception is on the way
+                del self.running[future]
+                continue
+            self._note(report)
+            tally = attrs.evolve(report.outcome.tally, best=self._bench.scout.recall(report.best))
+            yield self.running.pop(future), report.outcome._replace(tally=tally)
+
+    def dismiss(self) -> None:
+        """Call off the jobs. Their pieces are still in the ledger."""
+        self._bench.closed = True
+        worker.residents.pop(self._order.name, None)
+        for future in self.running:
+            future.cancel()
+        with self._bench.scout.lock:  # an interpreted job in this process is back at the root
+            pass
+
+    def _note(self, report: Report) -> None:
+        """Learn what there is to learn about the workers."""
+
+    def _send(self, job: Job) -> Future[Report | Failure | None]:
+        try:
+            return self._executor.submit(worker.perform, job)
+        except Exception as error:
+            raise WorkerError(f"the workers take no jobs: {error}") from error
+
+    def _open(self, future: Future[Report | Failure | None]) -> Report | None:
+        try:
+            result = future.result()
+        except Exception as error:
+            raise WorkerError(f"a worker was lost, so the search has no answer: {error!r}") from error
+        if isinstance(result, Failure):
+            raise result.exception()
+        return result
+
+
+class Threads(Crew):
+    """For compiled code, which lets go of the interpreter's lock."""
+
+    compiled_only = True
+
+    def __init__(self, width: int, bench: Bench) -> None:
+        super().__init__(concurrent.futures.ThreadPoolExecutor(width, "backtrack"), width, bench, Order())
+
+    def dismiss(self) -> None:
+        super().dismiss()
+        self._executor.shutdown()
+
+
+class Processes(Crew):
+    """For an interpreted plugin. They take a while to start, and until then the caller works on."""
+
+    def __init__(self, width: int, bench: Bench, task: Task, strict: bool) -> None:
+        import loky
+
+        order = _order(task, bench, task.goal.optimizes, strict)
+        order.require_task()
+        with contextlib.ExitStack() as undo:
+            try:
+                pool = loky.ProcessPoolExecutor(width, initializer=worker.serve, initargs=(os.getpid(),))
+                super().__init__(pool, width, bench, order)
+                undo.callback(self.dismiss)
+                self._greetings = [self._send(Job(order, next(self._numbers), None)) for _ in range(width)]
+            except Exception as error:  # a daemon may have no children, for one
+                raise Unfit(f"no process can be started: {error.__cause__ or error}") from error
+            undo.pop_all()
+
+    def started(self) -> bool:
+        return any(future.done() for future in self._greetings)
+
+    def dismiss(self) -> None:
+        self.running.clear()  # loky fails to kill its workers once a job of theirs has been cancelled
+        super().dismiss()
+        self._executor.shutdown(kill_workers=True)  # type: ignore[call-arg]
+
+
+class Hired(Crew):
+    """The caller's own executor. Its width shows in who reports, so spare jobs are kept out to find more workers."""
+
+    def __init__(self, executor: Executor, limit: int | None, bench: Bench, task: Task) -> None:
+        super().__init__(executor, 1, bench, _order(task, bench))
+        self._limit = limit
+        self._seen: dict[str, float] = {}
+
+    @property
+    def capacity(self) -> int:
+        return self._limit or 2 * self.width
+
+    def _note(self, report: Report) -> None:
+        now = time.perf_counter()
+        self._seen.pop(report.worker, None)
+        self._seen[report.worker] = now + 2 + 4 * report.outcome.pace[1]
+        while self._seen[oldest := next(iter(self._seen))] < now:
+            del self._seen[oldest]
+        self.width = min(len(self._seen), self._limit or len(self._seen))
+
+
+def _order(task: Task, bench: Bench, ordered: bool = False, strict: bool = False) -> Order:
+    """Return an order with all that a worker in another process needs."""
+    from backtrack.jobs.shipping import pack
+
+    packed: bytes | str
+    try:
+        packed = pack(task)
+    except Exception as error:  # it matters only if a worker does turn out to be in another process
+        packed = repr(error)
+    sounding = bench.scout.sound()
+    return Order(packed, sounding if ordered else sounding._replace(order=None), strict)

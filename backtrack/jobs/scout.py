@@ -1,0 +1,94 @@
+"""Short walks in the interpreter, between jobs, that add nothing to the tally."""
+
+import contextlib
+import hashlib
+import itertools
+import threading
+import time
+from collections.abc import Iterable, Iterator, Sized
+from typing import Any, NamedTuple
+
+from backtrack.chance import below
+from backtrack.fingerprint import fingerprint
+from backtrack.piece import Piece
+from backtrack.python.domains import read
+from backtrack.python.walker import PythonWalker
+from backtrack.results import Best
+from backtrack.search import Search
+
+WIDTH = 200
+"""How many candidates of a level a sounding looks at."""
+NODES, SECONDS = 200, 0.05
+"""The limits of a first sounding."""
+
+
+class Sounding(NamedTuple):
+    """Digests of the children along some fixed paths. Copies of a problem that differ here have other trees."""
+
+    nodes: int
+    children: str
+    order: str | None
+    """None where the order does not matter."""
+
+
+class Scout:
+    """Walks on behalf of a search that has no piece loaded."""
+
+    def __init__(self, search: Search) -> None:
+        self.lock = threading.RLock()
+        """Held by whoever interprets the plugin in this process: it may keep its state in a global."""
+        self._search = search
+        if search.goal.optimizes:  # a walk may change the order of a domain, and with it the earliest best
+            with contextlib.suppress(TypeError, RecursionError):  # the state cannot be copied
+                self._search = search.fork()
+
+    @contextlib.contextmanager
+    def at(self, piece: Piece) -> Iterator[PythonWalker]:
+        """Lend the walker, standing at the start of a piece."""
+        walker = self._search.python
+        with self.lock:
+            walker.load(piece)
+            with walker.blaming():
+                yield walker
+            walker.unwind()
+
+    def name(self, best: Best | None) -> Piece | None:
+        """Return a solution in a form that can travel."""
+        with self.lock:
+            return self._search.python.locate(best.solution) if best else None
+
+    def recall(self, name: Piece | None) -> Best | None:
+        """Undo `name`. The value is worked out afresh, so it may be of any type."""
+        if name is None:
+            return None
+        with self.at(name) as walker:
+            return Best(walker.problem.objective(walker.x), tuple(walker.x))
+
+    def sound(self, nodes: int | None = None) -> Sounding:
+        """Go down some paths that do not depend on the order of the domains: for a moment, or for so many nodes."""
+        children, order = hashlib.sha256(), hashlib.sha256()
+        deadline = time.perf_counter() + SECONDS
+        with self.at(Piece()) as walker:
+            x, problem = walker.x, walker.problem
+            for count in range(1, (nodes or NODES) + 1):
+                tried = _sample(problem.domain(x)) if len(x) < walker.depth else ()
+                found = {fingerprint(value): value for value in tried if problem.holds(x, value)}
+                order.update(repr(list(found)).encode())
+                children.update(repr(marks := sorted(found)).encode())
+                if found:
+                    value = found[marks[below(len(marks), count, 0)]]
+                    problem.holds(x, value)
+                    walker.update(x, value)
+                    x.append(value)
+                else:
+                    walker.unwind()
+                if nodes is None and time.perf_counter() > deadline:
+                    break
+        return Sounding(count, children.hexdigest(), order.hexdigest())
+
+
+def _sample(domain: Any) -> Iterable[Any]:
+    if isinstance(domain, Sized) and type(domain) is not range and len(domain) > WIDTH:
+        with contextlib.suppress(TypeError, ValueError):  # the values have no order of their own
+            return sorted(read(domain))[:WIDTH]
+    return itertools.islice(read(domain), WIDTH)
