@@ -29,12 +29,12 @@ def main(words: Sequence[str] | None = None) -> int:
     except WorkerError as error:
         complain(str(error))
         return Status.EXCEPTION
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again on its way out
-        return Status.DONE
     except Exception as error:
-        if isinstance(error, OSError) and not hasattr(error, "__notes__"):  # a plugin's exception has a note
-            complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-            return Status.BAD_INPUT
-        say("".join(traceback.format_exception(error)).rstrip(), sys.stderr)
-        return Status.EXCEPTION
+        if not isinstance(error, OSError) or hasattr(error, "__notes__"):  # a plugin's exception has a note
+            say("".join(traceback.format_exception(error)).rstrip(), sys.stderr)
+            return Status.EXCEPTION
+        if isinstance(error, BrokenPipeError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again on its way out
+            return Status.DONE
+        complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        return Status.BAD_INPUT

@@ -4,14 +4,14 @@ import dataclasses
 import enum
 import json
 import math
-import re
 import sys
 from collections.abc import Mapping, Sequence, Set
 from typing import Any, TextIO
 
 import attrs
 
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+from backtrack.tree.text import shown
+
 _AS_THEY_ARE = frozenset({int, bool, str, type(None)})
 
 
@@ -27,7 +27,7 @@ class Status(enum.IntEnum):
 def say(text: str, stream: TextIO | None = None) -> None:
     """Print text, with any character that would steer a terminal spelled out."""
     stream = stream or sys.stdout
-    stream.write(_CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text) + "\n")
+    stream.write(shown(text) + "\n")
     stream.flush()
 
 

@@ -1,0 +1,53 @@
+import pytest
+
+HEAD = "import dataclasses, fractions, numpy"
+
+
+@pytest.mark.parametrize(
+    ("decoded", "expected"),
+    [
+        ("{(0, 1): 2, 'a': {10, 9}}", {"(0, 1)": 2, "a": [9, 10]}),
+        ("{1: 0, '1': 1}", {"1": 0, "'1'": 1}),
+        ("[numpy.eye(1), numpy.int8(3)]", [[[1.0]], 3]),
+        ("[float('inf'), fractions.Fraction(1, 3)]", ["inf", "1/3"]),
+        ("dataclasses.make_dataclass('Pair', ['a'])((1,))", {"a": [1]}),
+        ("'\\x1b\\x7f\\x9b♛'", "\x1b\x7f\x9b♛"),
+    ],
+)
+def test_any_answer_becomes_strict_json(cli, plugin, decoded, expected):
+    plugin(f"def decode(self, x): return {decoded}", HEAD)
+    assert cli("solve my.py --json").records == [{"solution": expected}]
+
+
+@pytest.mark.parametrize(
+    ("verb", "member"),
+    [
+        ("solve", "def render(self, x): return TEXT"),
+        ("solve", "def describe(self, x): return TEXT"),
+        ("maximize", "def objective(self, x): return TEXT"),
+        ("count", "def initialize(self): raise KeyError from ValueError(TEXT)"),
+        ("count", "def __attrs_post_init__(self): raise ValueError(TEXT)"),
+        ("list", "n: int = attrs.field(default=1, metadata={'help': TEXT})"),
+    ],
+)
+def test_a_plugin_s_text_cannot_steer_the_terminal(cli, plugin, verb, member):
+    plugin(member, "TEXT = '\\x1b[2J\\x9b\\x07[red]'")
+    _, out, err = cli(f"{verb} my.py")
+    assert "\\x1b[2J\\x9b\\x07[red]" in out + err
+    assert not set("\x1b\x9b\x07") & set(out + err)
+
+
+@pytest.mark.parametrize("hook", ["holds(self, x, value)", "initialize(self)", "render(self, x)"])
+@pytest.mark.parametrize("error", ["ValueError", "OSError", "TimeoutError", "BrokenPipeError"])
+def test_a_hook_s_exception_has_its_traceback_and_status_4(cli, plugin, hook, error):
+    plugin(f"def {hook}: raise {error}('mine')")
+    status, out, err = cli("solve my.py")
+    assert (status, out) == (4, "")
+    assert all(text in err for text in ("Traceback", "my.py", f"{error}: mine", f"Mine.{hook.partition('(')[0]}"))
+
+
+def test_a_file_that_fails_to_load_has_status_4(cli, plugin):
+    plugin(head="open('missing.txt')")
+    status, _, err = cli("count my.py")
+    assert status == 4
+    assert "while loading my.py" in err
