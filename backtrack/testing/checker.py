@@ -19,7 +19,7 @@ from backtrack.parameters import build, parameters
 from backtrack.problem import Problem
 from backtrack.testing import strategies
 from backtrack.testing.engines import Engines, Outcome
-from backtrack.testing.mistake import Mistake, label
+from backtrack.testing.mistake import Mistake
 from backtrack.testing.oracle import Oracle, consult
 from backtrack.testing.walk import Walk
 
@@ -103,11 +103,11 @@ def examine(
         reports = _drawn(strategies.problems(subject, **given), functools.partial(case, budget=share))
         if usual is not None:
             reports[fingerprint(usual)] = case(usual, max_nodes)
-        return _summed(subject.__name__, list(reports.values()))
+        return _summed(list(reports.values()))
     if given:
         raise OptionError(f"{', '.join(given)} can be given only with a class, whose parameters are still open")
     if isinstance(subject, st.SearchStrategy):
-        return _summed(None, list(_drawn(subject, functools.partial(case, budget=share)).values()))
+        return _summed(list(_drawn(subject, functools.partial(case, budget=share)).values()))
     if not isinstance(subject, Problem):
         validate(subject)
     return case(subject, max_nodes)
@@ -141,13 +141,13 @@ def _drawn(problems: st.SearchStrategy[Problem], case: Callable[[Problem], Repor
     return reports
 
 
-def _summed(name: str | None, reports: list[Report]) -> Report:
+def _summed(reports: list[Report]) -> Report:
     if not reports:
         advice = 'give their values, or put metadata={"examples": [...]} on the fields'
-        raise OptionError(f"{name or 'the plugin'} refused all the parameters that were drawn: {advice}")
+        raise OptionError(f"the plugin refused all the parameters that were drawn: {advice}")
     largest = max(reports, key=lambda report: report.nodes)
     return Report(
-        name or largest.name.partition("(")[0],
+        largest.name,
         len(reports),
         sum(report.nodes for report in reports),
         sum(report.sampled for report in reports),
@@ -157,13 +157,13 @@ def _summed(name: str | None, reports: list[Report]) -> Report:
 
 
 def _case(problem: Problem, budget: int, *, oracle: Oracle | None, watch: Watch) -> Report:
-    with watch.over(None):  # type: ignore[arg-type]
-        try:
-            return _tests(problem, budget, oracle, watch)
-        except Mistake as mistake:
-            for level in range(min(len(mistake.prefix) + 1, 8)):  # the same mistake may show nearer the root
-                Walk(problem, watch).in_order(budget // 10, max_depth=level)
-            raise
+    try:
+        return _tests(problem, budget, oracle, watch)
+    except Mistake as mistake:
+        found = mistake
+    for level in range(min(len(found.prefix) + 1, 8)):  # the same mistake may show nearer the root
+        Walk(problem, watch).in_order(budget // 10, max_depth=level)
+    raise found
 
 
 def _tests(problem: Problem, budget: int, oracle: Oracle | None, watch: Watch) -> Report:
@@ -184,7 +184,7 @@ def _tests(problem: Problem, budget: int, oracle: Oracle | None, watch: Watch) -
     if oracle:
         consult(oracle, walk, solutions, budget, watch)
     leftovers = tuple(f"self.{name}" for name in walk.leftovers)
-    return Report(label(problem), 1, len(walk.visits), int(not whole), leftovers, engines.reason)
+    return Report(type(problem).__name__, 1, len(walk.visits), int(not whole), leftovers, engines.reason)
 
 
 def _expect_same_tree(walk: Walk, searched: Outcome) -> None:

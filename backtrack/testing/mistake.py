@@ -17,14 +17,14 @@ class Mistake(AssertionError):
     """A plugin breaks the contract. If a hook raised an exception, that is the `__cause__`."""
 
     def __init__(self, problem: Problem, hook: str, prefix: Prefix, finding: str) -> None:
-        super().__init__(f"{label(problem)}, at the prefix {short(tuple(prefix))}: {finding}")
+        super().__init__(f"{_label(problem)}, at the prefix {short(tuple(prefix))}: {finding}")
         self.problem = problem
         self.hook = hook
         """The hook at fault, or "engine" if the engines disagree."""
         self.prefix = tuple(prefix)
 
 
-def label(problem: Problem) -> str:
+def _label(problem: Problem) -> str:
     """Return a problem as one would type it."""
     held = attributes(problem)
     given = [f"{name}={short(held[name])}" for name in parameters(type(problem)) if name in held]

@@ -6,6 +6,7 @@ import random
 from collections.abc import Hashable, Iterable, Iterator
 from typing import Any, NamedTuple
 
+from backtrack.contract import defines
 from backtrack.jobs.watch import Watch
 from backtrack.problem import Problem
 from backtrack.testing.mistake import Mistake, short
@@ -152,6 +153,8 @@ class Walk:
             self._leave()
 
     def _expect_no_change(self, state: Snapshot, hook: str) -> None:
+        if not defines(self.specimen.problem, hook):
+            return
         for change in differences(state, self._camera.snapshot()).values():
             raise self.specimen.mistake(hook, f"{hook} changes the state, which only update may do: {change}")
 
