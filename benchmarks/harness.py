@@ -1,6 +1,7 @@
 """What every benchmark shares: clocks, fresh processes, answer checks and Markdown tables."""
 
 import argparse
+import compileall
 import contextlib
 import functools
 import os
@@ -69,6 +70,7 @@ def timed(
 def fresh(*command: str | Path, env: Mapping[str, str] | None = None, limit: float = 120) -> Run:
     """Run a command in the checkout. Past `limit` seconds, end it and raise `subprocess.TimeoutExpired`."""
     gauged = [sys.executable, "-S", FOLDER / "_gauge.py", *command]
+    _write_bytecode()
     with subprocess.Popen(
         gauged, env={**os.environ, **(env or {})}, cwd=FOLDER.parent, stdout=subprocess.PIPE, text=True, process_group=0
     ) as process:
@@ -82,6 +84,13 @@ def fresh(*command: str | Path, env: Mapping[str, str] | None = None, limit: flo
     output, _, costs = output.rpartition("\n")
     seconds, cpu_seconds, peak = map(float, costs.split())
     return Run(output, seconds, cpu_seconds, peak / 1e6)
+
+
+@functools.cache
+def _write_bytecode() -> None:
+    """An installed package has its bytecode, so a checkout must have it too."""
+    for package in "backtrack", "problems", "benchmarks":
+        compileall.compile_dir(FOLDER.parent / package, quiet=2)
 
 
 @contextlib.contextmanager

@@ -77,6 +77,18 @@ def test_counts_match_a_plain_search(shape, seed):
     assert backtrack.count(Sudoku(rows), engine="native") == plain_count(rows, shape[1])
 
 
+@pytest.mark.parametrize("seed", [1, 3])
+def test_looking_ahead_loses_no_solution(seed, monkeypatch):
+    rows = patterned(9, 3, 0.42, seed)
+    monkeypatch.setattr("problems.sudoku.sudoku.LOOK_AHEAD_FROM", 4)
+    assert backtrack.count(Sudoku(rows), engine="python") == plain_count(rows, 3)
+
+
+def test_a_large_grid_at_its_hardest_needs_few_guesses():
+    sudoku = Sudoku(patterned(25, 5, 0.45, 1))
+    assert obeys_rules(sudoku.decode(backtrack.first(sudoku, timeout=60)), sudoku.grid, 5)
+
+
 def test_workers_share_a_count():
     sudoku = Sudoku("123456" + "." * 30)
     assert backtrack.count(sudoku, workers=1) == backtrack.count(sudoku, workers=3) == 28_200_960 // 720
