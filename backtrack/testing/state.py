@@ -19,7 +19,7 @@ Shot = dict[str, Any]
 """One attribute: for the path to each object in it, such as `self.rows[2]`, a shallow copy of that object."""
 Snapshot = dict[str, Shot]
 
-_ATOMS = frozenset({int, bool, float, str, bytes, range, type(None)})
+_ATOMS: frozenset[type] = frozenset({int, bool, float, str, bytes, range, type(None)})
 _FIXED: tuple[type, ...] = (*_ATOMS, numbers.Number, enum.Enum, type, FunctionType, BuiltinFunctionType, ModuleType)
 _INSIDE = ...  # stands for an object that has a path of its own
 
