@@ -33,5 +33,9 @@ def winner(tree: list[int]) -> int:
     players = len(tree) >> 1
     place = 1
     while place < players:
-        place = 2 * place + (tree[2 * place] != tree[1])
+        place = 2 * place + (tree[2 * place] != least(tree))
     return place - players
+
+
+def least(tree: list[int]) -> int:
+    return tree[1]

@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 import backtrack
 from backtrack.testing import check
 from problems.exact_cover import ExactCover
+from problems.exact_cover.matrix import matrix
+from problems.exact_cover.sparse import Sparse
 
 options = st.builds(
     lambda items, colors: dict.fromkeys(items) | colors,
@@ -15,12 +17,9 @@ options = st.builds(
 )
 
 
-class Counting(ExactCover):
-    """Keeps count as it does for a wide problem, however small this one is."""
-
+class AsIfWide(ExactCover):
     def initialize(self):
-        super().initialize()
-        self.keeps_count = True
+        self.table = Sparse.of(matrix(self.options, self.primary, self.secondary))
 
 
 def is_cover(chosen):
@@ -40,7 +39,7 @@ def dominoes(rows, columns):
 
 
 @pytest.mark.parametrize("engine", ["python", "native"])
-@pytest.mark.parametrize("plugin", [ExactCover, Counting])
+@pytest.mark.parametrize("plugin", [ExactCover, AsIfWide])
 @settings(max_examples=60)
 @given(st.lists(options, min_size=6, max_size=12), st.sampled_from([0, 58, 200]))
 def test_solutions_match_trying_every_subset(engine, plugin, listed, padding):
@@ -67,7 +66,7 @@ def test_items_may_be_anything_hashable_and_options_any_iterable():
     assert covers(problem) == covers(problem) == [(0, 1, 3)]
 
 
-@pytest.mark.parametrize("plugin", [ExactCover, Counting])
+@pytest.mark.parametrize("plugin", [ExactCover, AsIfWide])
 @pytest.mark.parametrize("workers", [1, 3])
 def test_workers_agree_on_the_domino_tilings(plugin, workers):
     assert backtrack.count(plugin(dominoes(6, 8)), workers=workers) == 167_089
@@ -110,6 +109,6 @@ def test_bad_parameters_are_refused(parameters, message):
         ExactCover(**parameters)
 
 
-@pytest.mark.parametrize("plugin", [ExactCover, Counting])
+@pytest.mark.parametrize("plugin", [ExactCover, AsIfWide])
 def test_it_keeps_the_contract(plugin):
     check(plugin)
