@@ -112,7 +112,7 @@ class _Estimator:
         for turn in range(10 * SLICES):
             self._watch.check()
             pieces.sort(key=top_level)  # the shallowest hold most of the tree
-            piece = pieces.pop(below(min(len(pieces), SLICES // 2), self._seed, turn))
+            piece = pieces.pop(below(min(len(pieces), 6), self._seed, turn))
             outcome = work(search, piece, None, lambda _: True)
             if outcome.compiled != self._compiled:
                 self._compiled = outcome.compiled

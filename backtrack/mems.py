@@ -6,7 +6,9 @@ prefix, and restoring the state for a plugin with no `downdate`. So the count is
 
 import array
 import collections
+import contextlib
 import functools
+import itertools
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -18,7 +20,7 @@ from backtrack.contract import attributes
 from backtrack.fingerprint import is_opaque, reachable
 from backtrack.piece import Piece
 from backtrack.probe import Prober
-from backtrack.problem import Problem
+from backtrack.problem import Prefix, Problem
 from backtrack.python.restore import Restorer
 from backtrack.python.walker import PythonWalker
 from backtrack.tally import Bar, Tally
@@ -201,6 +203,9 @@ class MeteredWalker(PythonWalker):
         _instrument(self.problem)
         self.x = _List()
         self._mems = 0
+        """The mems that have been taken off the meter and charged to a hook or a slice."""
+        self._tallied = 0
+        """The part of those that belongs to the next tally, and not to a replay or a probe."""
         self._replayed = 0
         """How much of `x` came from `load`."""
         update, downdate = self.update, self.downdate
@@ -224,21 +229,37 @@ class MeteredWalker(PythonWalker):
         """Return a number that goes up by one with each mem."""
         return self._mems + _meter.mems
 
+    def locate(self, prefix: Prefix) -> Piece:
+        tallied = self._tallied
+        piece = super().locate(prefix)
+        self._tallied = tallied
+        return piece
+
     def load(self, piece: Piece, bar: Bar | None = None, seed: int | None = None) -> None:
-        mems = self._mems
         super().load(piece, bar, seed)
-        self._mems, self._replayed = mems, len(self.x)
+        self._replayed = len(self.x)
 
     def run(self, budget: int, seconds: float) -> list[Any]:
-        return self._apart(super().run)(budget, seconds)  # type: ignore[no-any-return]
+        with self._tallying():
+            return self._apart(super().run)(budget, seconds)  # type: ignore[no-any-return]
+
+    def unload(self) -> Piece:
+        with self._tallying():
+            return super().unload()
 
     def take(self) -> MeteredTally:
-        mems, self._mems = self._mems, 0
+        mems, self._tallied = self._tallied, 0
         return MeteredTally(**attrs.asdict(super().take(), recurse=False), mems=mems)
+
+    @contextlib.contextmanager
+    def _tallying(self) -> Iterator[None]:
+        before = self._mems
+        yield
+        self._tallied += self._mems - before
 
     def _candidates(self, x: list[Any]) -> Iterator[Any]:
         candidates = self._apart(super()._candidates)(x)
-        if type(candidates).__name__ != "_Lazy":
+        if not isinstance(candidates, itertools.compress):  # how `read` passes on a generator
             return candidates  # type: ignore[no-any-return]
         end = object()
         return iter(functools.partial(self._apart(next), candidates, end), end)

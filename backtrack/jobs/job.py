@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from backtrack.errors import OptionError
+from backtrack.jobs.splitting import has_work
 from backtrack.piece import Piece
 from backtrack.problem import Problem
 from backtrack.search import Engine, Search
@@ -61,4 +62,6 @@ def work(search: Search, piece: Piece, bar: Bar | None, enough: Callable[[float]
     pace = search.nodes - nodes, now - since
     left = None if search.done else search.unload()
     overhead = loaded - began + time.perf_counter() - now
-    return Outcome(search.take(), left, overhead, pace, search.compiled, search.reason)
+    return Outcome(
+        search.take(), left if left and has_work(left) else None, overhead, pace, search.compiled, search.reason
+    )

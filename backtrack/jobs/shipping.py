@@ -3,6 +3,7 @@
 import functools
 import io
 import linecache
+import marshal
 import pickle
 import sys
 import threading
@@ -41,7 +42,9 @@ def pack(thing: object) -> bytes:
         finally:
             for module in modules:
                 cloudpickle.unregister_pickle_by_value(module)
-    return pickle.dumps((buffer.getvalue(), {file: linecache.getlines(file) for file in pickler.files}))
+    return pickle.dumps(
+        (buffer.getvalue(), {file: linecache.getlines(file) for file in pickler.files if not is_installed(file)})
+    )
 
 
 def unpack(package: bytes) -> Any:
@@ -59,8 +62,9 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         self.files: set[str] = set()
 
     def reducer_override(self, thing: Any) -> Any:
-        if isinstance(thing, CodeType) and not is_installed(thing.co_filename):
+        if isinstance(thing, CodeType):  # cloudpickle would drop the name of its file
             self.files.add(thing.co_filename)
+            return marshal.loads, (marshal.dumps(thing),)
         if isinstance(thing, Problem):  # attrs would leave out what is no field
             return object.__new__, (type(thing),), attributes(thing), None, None, _fill
         if isinstance(thing, BaseException) and isinstance(type(thing).__init__, FunctionType):

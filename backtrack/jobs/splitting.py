@@ -13,13 +13,21 @@ def split(piece: Piece) -> list[Piece]:
     levels = open_levels(piece)
     if not levels:
         return [piece]
-    piece, last = _cut(piece, levels[0], *_halves(piece.rests[levels[0]]))
+    rest = piece.rests[levels[0]]
+    if isinstance(rest, Span) and rest.stop is None and levels[0] == len(piece.prefix):
+        return [piece]  # until it has been run, nothing says that the generator gets this far
+    piece, last = _cut(piece, levels[0], *_halves(rest))
     parts = [last]
     for power in range(len(levels).bit_length()):
         level = levels[(1 << power) - 1]
         piece, part = _cut(piece, level, (), piece.rests[level])
         parts.append(part)
-    return [part for part in (piece, *reversed(parts)) if not part.visited or any(part.rests)]
+    return [part for part in (piece, *reversed(parts)) if has_work(part)]
+
+
+def has_work(piece: Piece) -> bool:
+    """Tell whether anything is left to visit or to try."""
+    return not piece.visited or any(piece.rests)
 
 
 def open_levels(piece: Piece) -> list[int]:
