@@ -1,4 +1,4 @@
-"""A digest of any object's content that is the same in every process and, given the source, in every Python."""
+"""A digest of any object's content that is the same in every process."""
 
 import ast
 import contextlib
@@ -24,13 +24,14 @@ _NAMED = (type, FunctionType, BuiltinFunctionType, ModuleType)
 _WRAPPERS = ("__wrapped__", "__func__", "fget", "fset", "func")
 
 
-def fingerprint(thing: object, plugin: type | None = None) -> str:
+def fingerprint(thing: object, plugin: type | None = None, *, source: bool = False) -> str:
     """Return a digest of what `thing` holds.
 
     Classes and functions count by name. Given a `plugin`, those of its own package and of the user's files count by
-    their code too, and by the globals that this uses, but not by comments, layout or docstrings.
+    their code too, and by the globals that this uses. The code is the bytecode or, with `source`, the syntax tree where
+    there is one: that takes longer, but is the same in every Python.
     """
-    return _digest(text for _, text in _Walk(plugin).over(thing))
+    return _digest(text for _, text in _Walk(plugin, source).over(thing))
 
 
 def inventory(thing: object) -> str:
@@ -62,7 +63,8 @@ def _digest(texts: Iterable[str]) -> str:
 class _Walk:
     """Visits all that an object holds, once each, without recursion."""
 
-    def __init__(self, plugin: type | None) -> None:
+    def __init__(self, plugin: type | None, source: bool = False) -> None:
+        self._reads_source = source
         self._reads_code = plugin is not None
         self._packages = {base.__module__.partition(".")[0] for base in plugin.__mro__} if plugin else set()
         self._packages -= {"backtrack", *sys.stdlib_module_names}
@@ -135,7 +137,7 @@ class _Walk:
 
     def _function(self, function: FunctionType) -> list[Any]:
         steps, used, names, imports = _read(function.__code__)
-        tree = definition(function)
+        tree = definition(function) if self._reads_source else None
         values = [function.__globals__[name] for name in used if name in function.__globals__]
         for cell in function.__closure__ or ():
             with contextlib.suppress(ValueError):  # it is empty

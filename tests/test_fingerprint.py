@@ -69,7 +69,7 @@ class Plugin(backtrack.Problem):
         """The candidates."""
         return [double(value) for value in range(self.size) if helper.keep(value) and value not in NAMES]
 
-print(fingerprint(Plugin(), Plugin))
+print(fingerprint(Plugin(), Plugin, source=True))
 '''
 FILES = {
     "plugin.py": PLUGIN,

@@ -87,7 +87,7 @@ class Checkpoint:
                 self._write(ledger)
 
     def _code(self, task: Task) -> str:
-        return fingerprint(task.problem, self._plugin)
+        return fingerprint(task.problem, self._plugin, source=True)
 
     def _open(self) -> None:
         execute = self._database.execute

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-THREADS_AFTER, PROCESSES_AFTER = 0.1, 0.4
+THREADS_AFTER, PROCESSES_AFTER = 0.1, 0.25
 """The seconds that a search runs alone before it repays starting each kind of worker."""
 LONGEST = 0.25
 """The seconds of a job, while all workers have enough to do."""
@@ -54,11 +54,8 @@ class Coordinator:
         if hasattr(executor, "get_executor"):
             raise OptionError("executor must be a concurrent.futures.Executor: pass client.get_executor()")
         self._task, self._watch, self._workers, self._executor = task, watch, workers, executor
-        self._search = search = task.start()
-        piece = search.locate(prefix)
-        tally = search.take()
-        tally.levels, tally.tests = [1] * len(piece.prefix), max(len(piece.prefix) - 1, 0)
-        self._ledger = Ledger(task.goal, tally, (piece,))
+        self._prefix = tuple(prefix)
+        self._begin()
         self._unsettled: Tally | None = None
         """What the job that is running on the spot has reported so far."""
         self._checkpoint: Checkpoint | None = None
@@ -88,6 +85,33 @@ class Coordinator:
                     self._look_up()
         return result(self._ledger.tally, True)
 
+    def _begin(self) -> None:
+        self._search = self._task.start()
+        piece = self._search.locate(self._prefix)
+        tally = self._search.take()
+        tally.levels, tally.tests = [1] * len(piece.prefix), max(len(piece.prefix) - 1, 0)
+        self._ledger = Ledger(self._task.goal, tally, (piece,))
+
+    @functools.cached_property
+    def _may_leave_order(self) -> bool:
+        """Tell whether probes and workers would leave the earliest best as it is.
+
+        They would not if undoing an update changes the order of a domain. Finding that out changes it too, so such a
+        search starts again, and is then left alone.
+        """
+        if not self._task.goal.optimizes or self._checkpoint or self._executor is not None:
+            return True
+        first = self._scout.sound()
+        if self._scout.sound(first.nodes) == first:
+            return True
+        self._begin()
+        self._stay_alone("the order of a domain, and so the earliest best, depends on what was searched before")
+        return False
+
+    def _stay_alone(self, why: object) -> None:
+        self._dismiss()
+        self._alone, self._reason = True, f"one core, because {why}"
+
     @functools.cached_property
     def _scout(self) -> Scout:
         from backtrack.jobs.scout import Scout
@@ -108,7 +132,7 @@ class Coordinator:
     def _turn(self) -> None:
         """Get some work done, by the workers if there are any and they are ready."""
         try:
-            if self._wants_crew():
+            if self._wants_crew() and self._may_leave_order:
                 self._hire()
             if self._crew and self._crew.started():
                 self._width = self._crew.width
@@ -119,15 +143,14 @@ class Coordinator:
         except Unfit as unfit:
             if self._executor is not None:
                 raise
-            self._dismiss()
-            self._alone, self._reason = True, f"one core, because {unfit}"
+            self._stay_alone(unfit)
         self._work_on_the_spot()
 
     def _look_up(self) -> None:
         """Do what falls due between jobs."""
         if self._checkpoint and self._checkpoint.due():
             self._checkpoint.save(self._ledger)
-        if self._watch.reports:
+        if self._watch.reports and self._may_leave_order:
             from backtrack.jobs.survey import Survey
 
             self._survey = self._survey or Survey(self._scout)
@@ -176,8 +199,6 @@ class Coordinator:
             self._crew = crews.Hired(self._executor, self._workers, bench, task)
         elif (width := int(self._workers or crews.usable_cores())) == 1:
             self._alone = True
-        elif task.goal.optimizes and (first := scout.sound()) != scout.sound(first.nodes):
-            raise Unfit("the order of a domain, and so the earliest best, depends on what was searched before")
         elif compiled:
             self._crew = crews.Threads(width, bench)
         else:

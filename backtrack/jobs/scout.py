@@ -38,9 +38,6 @@ class Scout:
         self.lock = threading.RLock()
         """Held by whoever interprets the plugin in this process: it may keep its state in a global."""
         self._search = search
-        if search.goal.optimizes:  # a walk may change the order of a domain, and with it the earliest best
-            with contextlib.suppress(TypeError, RecursionError):  # the state cannot be copied
-                self._search = search.fork()
 
     @contextlib.contextmanager
     def at(self, piece: Piece) -> Iterator[PythonWalker]:

@@ -26,7 +26,7 @@ KEPT = 4
 
 _NONCE = uuid.uuid4().hex
 _lock = threading.Lock()
-_guests: collections.OrderedDict[str, "Bench"] = collections.OrderedDict()
+_guests: collections.OrderedDict[str, tuple["Bench", str]] = collections.OrderedDict()
 residents: dict[str, "Bench"] = {}
 """The searches that were started in this process, by the name of their order."""
 
@@ -178,15 +178,15 @@ def _run_as_guest(job: Job) -> Report | None:
     order = job.order
     with _lock:
         if order.name not in _guests:
-            _guests[order.name] = _admit(order)
+            bench = _admit(order)
+            _guests[order.name] = bench, _surroundings(bench.search)
             if len(_guests) > KEPT:
                 _guests.popitem(last=False)
         _guests.move_to_end(order.name)
-        bench = _guests[order.name]
-    before = order.strict and _surroundings(bench.search)
+        bench, surroundings = _guests[order.name]
     report = bench.run(job)
     print(end="", flush=True)  # what the hooks printed, before this process is ended
-    if order.strict and _surroundings(bench.search) != before:
+    if order.strict and _surroundings(bench.search) != surroundings:
         raise Unfit("a hook changes a global or a closure, which the caller would not see from another process")
     return report
 

@@ -219,8 +219,25 @@ class Drifting(traps.LiveDomain):
 
 
 def test_the_earliest_best_is_the_same_when_undoing_changes_the_order(remote):
-    best, _ = run(backtrack.maximize, Drifting())
+    best, report = run(backtrack.maximize, Drifting())
+    assert "the order of a domain" in report.reason
     assert best == backtrack.maximize(Drifting(), engine="python", workers=1)
+
+
+class Closure(traps.Digits):
+    def initialize(self):
+        self.total = 0
+        self.score = lambda: self.total % 13
+
+    def update(self, x, value):
+        self.total += value * len(x)
+
+    def objective(self, x):
+        return self.score()
+
+
+def test_a_state_that_holds_a_closure_over_the_problem_gives_its_best(remote):
+    assert backtrack.maximize(Closure(7), engine="python", workers=2) == backtrack.maximize(Closure(7), workers=1)
 
 
 class Grumble(Exception):
