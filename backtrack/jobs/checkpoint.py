@@ -127,18 +127,15 @@ class Checkpoint:
                 f"{self._path} is the checkpoint of another tree; the plugin may follow the order of a set of strings"
             )
         self._rows = rows
-        best = self._scout.recall(rows["best"] and Piece(*rows["best"]))
+        named = rows["best"] and Piece(*rows["best"])
         sums = {name: rows[name] for name in self._sums(self.ledger)}
-        tally = attrs.evolve(self.ledger.tally, **sums, levels=list(rows["levels"]), best=best)
+        tally = attrs.evolve(self.ledger.tally, **sums, levels=list(rows["levels"]), best=self._scout.recall(named))
         pieces = tuple(Piece(*piece) for piece in rows["pieces"])
-        self.ledger = Ledger(self.ledger.goal, tally, pieces, rows["ahead"])
+        self.ledger = Ledger(self.ledger.goal, tally, pieces, rows["ahead"], named)
 
     def _write(self, ledger: Ledger) -> None:
-        tally = ledger.tally
-        if "best" not in self._rows or tally.best is not self.ledger.tally.best:
-            self._rows["best"] = self._scout.name(tally.best)
-        self._rows |= {**self._sums(ledger), "levels": tuple(tally.levels), "pieces": ledger.pieces}
-        self._rows["ahead"] = ledger.ahead
+        self._rows |= self._sums(ledger)
+        self._rows.update(levels=tuple(ledger.tally.levels), pieces=ledger.pieces, ahead=ledger.ahead, best=ledger.best)
         texts = {name: encode(value) for name, value in self._rows.items()}
         with self._explaining("written"), self._database:
             if not self._database.in_transaction:

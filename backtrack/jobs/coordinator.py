@@ -17,11 +17,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from backtrack.errors import OptionError, Unfit, check_count
 from backtrack.jobs.job import Outcome, Task, work
 from backtrack.jobs.ledger import Ledger
-from backtrack.jobs.splitting import split, top_level
 from backtrack.jobs.watch import PULSE, Watch
 from backtrack.piece import Piece
 from backtrack.results import Best, Progress
-from backtrack.search import SLICE
 from backtrack.tally import Tally
 
 if TYPE_CHECKING:
@@ -36,10 +34,8 @@ T = TypeVar("T")
 
 THREADS_AFTER, PROCESSES_AFTER = 0.1, 0.25
 """The seconds that a search runs alone before it repays starting each kind of worker."""
-LONGEST = 0.25
-"""The seconds of a job, while all workers have enough to do."""
 THRIFT = 50
-"""A job lasts at least this many times what it costs to load and unload."""
+"""A job on the spot lasts at least this many times what it costs to load and unload."""
 
 
 class Coordinator:
@@ -65,10 +61,9 @@ class Coordinator:
         self._alone = workers == 1 and executor is None
         self._reason: str | None = None
         """Why it stays alone."""
-        self._named: tuple[Best | None, Piece | None] = None, None
         self._outcomes: collections.deque[Outcome] = collections.deque(maxlen=100)
         """The latest ones, without their tallies and pieces."""
-        self._began = self._starved = time.perf_counter()
+        self._began = time.perf_counter()
 
     def run(self, result: Callable[[Tally, bool], T], checkpoint: str | PathLike[str] | None) -> T:
         """Search to the end. `result` makes the answer of a tally, and is told whether that is whole."""
@@ -136,7 +131,7 @@ class Coordinator:
                 self._hire()
             if self._crew and self._crew.started():
                 self._width = self._crew.width
-                self._share_out(self._crew)
+                self._ledger = self._crew.share_out(self._ledger, self._overhead())
                 for piece, outcome in self._crew.collect():
                     self._settle(piece, outcome)
                 return
@@ -170,12 +165,14 @@ class Coordinator:
         self._unsettled = tally = type(self._ledger.tally)()
         outcome = work(self._search, piece, self._ledger.bar(piece), enough)
         tally.add(outcome.tally)
+        travels = tally.best and (self._checkpoint or (not self._alone and (outcome.left or self._ledger.pieces[1:])))
+        outcome = outcome._replace(tally=tally, best=self._scout.name(tally.best) if travels else None)
         self._unsettled = None
-        self._settle(piece, outcome._replace(tally=tally))
+        self._settle(piece, outcome)
 
     def _settle(self, piece: Piece, outcome: Outcome) -> None:
-        self._ledger = self._ledger.settle(piece, outcome.tally, outcome.left)
-        self._outcomes.append(outcome._replace(tally=Tally(), left=None))
+        self._ledger = self._ledger.settle(piece, outcome.tally, outcome.left, outcome.best)
+        self._outcomes.append(outcome._replace(tally=Tally(), left=None, best=None))
 
     def _wants_crew(self) -> bool:
         """Tell whether it is time to call in workers, or another kind of them."""
@@ -193,7 +190,6 @@ class Coordinator:
         task, scout = self._task, self._scout
         compiled = self._search.compiled and not self._crew
         self._dismiss()
-        self._starved = time.perf_counter()
         bench = worker.Bench(self._search, scout)
         if self._executor is not None:
             self._crew = crews.Hired(self._executor, self._workers, bench, task)
@@ -208,34 +204,6 @@ class Coordinator:
         crew, self._crew = self._crew, None
         if crew:
             crew.dismiss()
-
-    def _share_out(self, crew: Crew) -> None:
-        """Give the earliest waiting pieces to idle workers. Split them first, to keep as many again in reserve."""
-        out = set(map(id, crew.running.values()))
-        whole = set(out)
-        while len(self._ledger.pieces) < crew.capacity + crew.width:
-            waiting = [piece for piece in self._ledger.pieces if id(piece) not in whole]
-            if not waiting:
-                self._starved = time.perf_counter()
-                break
-            piece = min(waiting, key=top_level)
-            if len(parts := split(piece)) > 1:
-                self._ledger = self._ledger.replace(piece, parts)
-            else:
-                whole.add(id(piece))
-        best = self._ledger.tally.best
-        if best is not self._named[0]:
-            self._named = best, self._scout.name(best)
-        waiting = [piece for piece in self._ledger.pieces if id(piece) not in out]
-        for piece in waiting[: max(crew.capacity - len(out), 0)]:
-            bar = self._ledger.bar(piece)
-            crew.submit(piece, self._named[1], bool(bar and bar.ties), self._job_length(crew))
-
-    def _job_length(self, crew: Crew) -> float:
-        """Work can be split only between jobs, so they are short while it is scarce, and grow while it is not."""
-        shortest = max(SLICE / 2, 0.002 * crew.width, THRIFT / 5 * self._overhead())
-        longest = max(LONGEST, 5 * shortest)
-        return min(max(shortest, (time.perf_counter() - self._starved) / 8), longest)
 
     def _overhead(self) -> float:
         """The cost of a job besides its slices: the least of a few, as the first on a worker may include compiling."""

@@ -13,9 +13,14 @@ import attrs
 from backtrack.errors import Unfit, WorkerError
 from backtrack.jobs import worker
 from backtrack.jobs.job import Outcome, Task
+from backtrack.jobs.ledger import Ledger
+from backtrack.jobs.splitting import split, top_level
 from backtrack.jobs.worker import Bench, Failure, Job, Order, Report
 from backtrack.piece import Piece
+from backtrack.search import SLICE
 
+LONGEST = 0.25
+"""The seconds of a job, while all workers have enough to do."""
 PATIENCE = 0.05
 """The seconds to wait for a report before the caller gets a turn to look at the clock."""
 
@@ -35,10 +40,12 @@ class Crew:
     def __init__(self, executor: Executor, width: int, bench: Bench, order: Order) -> None:
         self.width = width
         """How many jobs run at once."""
-        self.running: dict[Future[Report | Failure | None], Piece] = {}
+        self._running: dict[Future[Report | Failure | None], Piece] = {}
         self._executor = executor
         self._bench = bench
         self._order = order
+        self._starved = time.perf_counter()
+        """When there was last too little work to go round."""
         self._numbers = itertools.count()
         worker.residents[self._order.name] = self._bench
 
@@ -51,28 +58,49 @@ class Crew:
         """Tell whether a job would be taken up at once."""
         return True
 
-    def submit(self, piece: Piece, best: Piece | None, ties: bool, seconds: float) -> None:
-        self.running[self._send(Job(self._order, next(self._numbers), piece, best, ties, seconds))] = piece
+    def share_out(self, ledger: Ledger, overhead: float) -> Ledger:
+        """Give the earliest waiting pieces to idle workers, and return the ledger with its pieces split for that."""
+        out = set(map(id, self._running.values()))
+        ledger = self._stock(ledger, set(out))
+        # Work can be split only between jobs, so they are short while it is scarce, and grow while it is not.
+        shortest = max(SLICE / 2, 0.002 * self.width, 10 * overhead)
+        seconds = min(max(shortest, (time.perf_counter() - self._starved) / 8), max(LONGEST, 5 * shortest))
+        waiting = [piece for piece in ledger.pieces if id(piece) not in out]
+        for piece in waiting[: max(self.capacity - len(out), 0)]:
+            bar = ledger.bar(piece)
+            job = Job(self._order, next(self._numbers), piece, ledger.best, bool(bar and bar.ties), seconds)
+            self._running[self._send(job)] = piece
+        return ledger
 
     def collect(self) -> Iterator[tuple[Piece, Outcome]]:
         """Wait a moment, and yield each piece whose job has ended."""
-        for future in concurrent.futures.wait(self.running, PATIENCE, concurrent.futures.FIRST_COMPLETED).done:
+        for future in concurrent.futures.wait(self._running, PATIENCE, concurrent.futures.FIRST_COMPLETED).done:
             report = self._open(future)
-            if report is None:  # another job has failed there, and its exception is on the way
-                del self.running[future]
-                continue
             self._note(report)
-            tally = attrs.evolve(report.outcome.tally, best=self._bench.scout.recall(report.best))
-            yield self.running.pop(future), report.outcome._replace(tally=tally)
+            tally = attrs.evolve(report.outcome.tally, best=self._bench.scout.recall(report.outcome.best))
+            yield self._running.pop(future), report.outcome._replace(tally=tally)
 
     def dismiss(self) -> None:
         """Call off the jobs. Their pieces are still in the ledger."""
         self._bench.closed = True
         worker.residents.pop(self._order.name, None)
-        for future in self.running:
+        for future in self._running:
             future.cancel()
         with self._bench.scout.lock:  # an interpreted job in this process is back at the root
             pass
+
+    def _stock(self, ledger: Ledger, fixed: set[int]) -> Ledger:
+        """Split the largest pieces, but for those with `fixed` ids, until each worker has one in reserve."""
+        while len(ledger.pieces) < self.capacity + self.width:
+            piece = min((piece for piece in ledger.pieces if id(piece) not in fixed), key=top_level, default=None)
+            if piece is None:
+                self._starved = time.perf_counter()
+                break
+            if len(parts := split(piece)) > 1:
+                ledger = ledger.replace(piece, parts)
+            else:
+                fixed.add(id(piece))
+        return ledger
 
     def _note(self, report: Report) -> None:
         """Learn what there is to learn about the workers."""
@@ -83,13 +111,14 @@ class Crew:
         except Exception as error:
             raise WorkerError(f"the workers take no jobs: {error}") from error
 
-    def _open(self, future: Future[Report | Failure | None]) -> Report | None:
+    def _open(self, future: Future[Report | Failure | None]) -> Report:
         try:
             result = future.result()
         except Exception as error:
             raise WorkerError(f"a worker was lost, so the search has no answer: {error!r}") from error
         if isinstance(result, Failure):
             raise result.exception()
+        assert result is not None  # that is the answer to a greeting, or after `dismiss`
         return result
 
 
@@ -128,7 +157,7 @@ class Processes(Crew):
         return any(future.done() for future in self._greetings)
 
     def dismiss(self) -> None:
-        self.running.clear()  # loky fails to kill its workers once a job of theirs has been cancelled
+        self._running.clear()  # loky fails to kill its workers once a job of theirs has been cancelled
         super().dismiss()
         self._executor.shutdown(kill_workers=True)  # type: ignore[call-arg]
 

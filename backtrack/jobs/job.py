@@ -44,6 +44,8 @@ class Outcome(NamedTuple):
     """Nodes and the seconds that they took, on the engine that the job ended on."""
     compiled: bool
     reason: str | None
+    best: Piece | None = None
+    """The name of the tally's best solution, if that has to travel."""
 
 
 def work(search: Search, piece: Piece, bar: Bar | None, enough: Callable[[float], bool]) -> Outcome:

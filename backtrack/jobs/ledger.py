@@ -21,6 +21,8 @@ class Ledger(NamedTuple):
     """In tree order. A piece is known by its identity, as a domain that repeats a value gives equal pieces."""
     ahead: int = 0
     """How many of the pieces come before the best solution."""
+    best: Piece | None = None
+    """The best solution by name, as it goes to a worker or a file."""
 
     def bar(self, piece: Piece) -> Bar | None:
         """Return what a solution in this piece must do to become the earliest best."""
@@ -33,13 +35,13 @@ class Ledger(NamedTuple):
         pieces = (*self.pieces[:place], *parts, *self.pieces[place + 1 :])
         return self._replace(pieces=pieces, ahead=self.ahead + (len(parts) - 1 if place < self.ahead else 0))
 
-    def settle(self, piece: Piece, found: Tally, left: Piece | None) -> "Ledger":
+    def settle(self, piece: Piece, found: Tally, left: Piece | None, best: Piece | None = None) -> "Ledger":
         """Return the ledger after a job has tallied the start of a piece, and left the rest, if any."""
         tally, bar = copy.copy(self.tally), self.bar(piece)
         tally.add(found)
         ledger = self.replace(piece, [left] if left else [])._replace(tally=tally)
         if found.best and (not bar or beats(self.goal is Goal.MAXIMIZE, found.best.value, bar.value, bar.ties)):
-            return ledger._replace(ahead=self._place(piece))
+            return ledger._replace(ahead=self._place(piece), best=best)
         tally.best = self.tally.best
         return ledger
 

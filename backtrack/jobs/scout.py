@@ -37,13 +37,27 @@ class Scout:
     def __init__(self, search: Search) -> None:
         self.lock = threading.RLock()
         """Held by whoever interprets the plugin in this process: it may keep its state in a global."""
+        self._wreck: BaseException | None = None
+        """The exception, if any, that left the search in mid-tree."""
         self._search = search
+
+    @contextlib.contextmanager
+    def turn(self) -> Iterator[None]:
+        """Wait for the search to be free, and at the root."""
+        with self.lock:
+            if self._wreck:
+                raise self._wreck
+            try:
+                yield
+            except BaseException as error:
+                self._wreck = error
+                raise
 
     @contextlib.contextmanager
     def at(self, piece: Piece) -> Iterator[PythonWalker]:
         """Lend the walker, standing at the start of a piece."""
         walker = self._search.python
-        with self.lock:
+        with self.turn():
             walker.load(piece)
             with walker.blaming():
                 yield walker
@@ -51,7 +65,7 @@ class Scout:
 
     def name(self, best: Best | None) -> Piece | None:
         """Return a solution in a form that can travel."""
-        with self.lock:
+        with self.turn():
             return self._search.python.locate(best.solution) if best else None
 
     def recall(self, name: Piece | None) -> Best | None:

@@ -59,7 +59,6 @@ class Report:
     """A job's outcome on its way back. The best solution travels by name."""
 
     outcome: Outcome
-    best: Piece | None
     worker: str
 
 
@@ -151,17 +150,13 @@ class Bench:
             seconds = job.seconds - (time.perf_counter() - began)
             best = self.scout.recall(job.best)
             bar = Bar(best.value, job.ties) if best else None
-            try:
-                outcome = work(search, job.piece, bar, lambda spent: spent > seconds or self.closed)
-            except BaseException:
-                self.closed = True  # the state is in mid-tree
-                raise
+            outcome = work(search, job.piece, bar, lambda spent: spent > seconds or self.closed)
         name, outcome.tally.best = self.scout.name(outcome.tally.best), None
-        return Report(outcome, name, f"{this_process()}/{threading.get_ident()}")
+        return Report(outcome._replace(best=name), f"{this_process()}/{threading.get_ident()}")
 
     @contextlib.contextmanager
     def _borrow(self) -> Iterator[Search]:
-        with self.scout.lock:
+        with self.scout.turn():
             if self.search.compiled and not self._forks:
                 with contextlib.suppress(TypeError, RecursionError):  # the state cannot be copied
                     self._forks.append(self.search.fork())

@@ -8,7 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from backtrack.jobs import coordinator
+from backtrack.jobs import coordinator, crews
 
 
 @pytest.fixture
@@ -16,7 +16,7 @@ def eager(monkeypatch):
     """Call in the workers at once, and keep their jobs short."""
     monkeypatch.setattr(coordinator, "THREADS_AFTER", 0)
     monkeypatch.setattr(coordinator, "PROCESSES_AFTER", 0)
-    monkeypatch.setattr(coordinator, "LONGEST", 0.01)
+    monkeypatch.setattr(crews, "LONGEST", 0.01)
 
 
 @pytest.fixture

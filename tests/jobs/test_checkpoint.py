@@ -1,6 +1,7 @@
 import concurrent.futures
 import contextlib
 import fractions
+import os
 import random
 import shutil
 import sqlite3
@@ -12,7 +13,7 @@ import pytest
 
 import backtrack
 from backtrack import search
-from backtrack.jobs import watch
+from backtrack.jobs import coordinator, watch
 from problems.queens import NaiveQueens, Queens
 from tests.plugins import everyday, traps
 
@@ -92,6 +93,22 @@ def test_ctrl_c_saves_and_lets_go(path, monkeypatch):
         backtrack.count(Queens(11), checkpoint=path, engine="python", progress=interrupt)
     assert stop_early(backtrack.count, Queens(11), path) > 0
     assert backtrack.count(Queens(11), checkpoint=path) == 2680
+
+
+class Tripping(traps.Digits):
+    def objective(self, x):
+        if os.environ.get("TRIP") and x[0] == 3:
+            raise OSError("tripped")
+        return sum(x) % 11
+
+
+def test_a_hooks_exception_keeps_the_best_so_far(path, monkeypatch):
+    monkeypatch.setattr(coordinator, "PULSE", 0)
+    monkeypatch.setenv("TRIP", "1")
+    with pytest.raises(OSError, match="tripped"):
+        backtrack.maximize(Tripping(8), checkpoint=path, engine="python", workers=1)
+    monkeypatch.delenv("TRIP")
+    assert backtrack.maximize(Tripping(8), checkpoint=path) == backtrack.maximize(Tripping(8), workers=1)
 
 
 @pytest.mark.parametrize(
