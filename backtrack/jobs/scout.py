@@ -65,8 +65,10 @@ class Scout:
 
     def name(self, best: Best | None) -> Piece | None:
         """Return a solution in a form that can travel."""
+        if best is None:
+            return None
         with self.turn():
-            return self._search.python.locate(best.solution) if best else None
+            return self._search.python.locate(best.solution)
 
     def recall(self, name: Piece | None) -> Best | None:
         """Undo `name`. The value is worked out afresh, so it may be of any type."""
