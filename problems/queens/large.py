@@ -9,9 +9,7 @@ import attrs
 from backtrack import Prefix
 from problems.queens.puzzle import Completion
 
-ENDGAME = 100
-"""With this many queens to go, the search starts to choose its line with care."""
-PLENTY = 8
+PLENTY = 12
 """A line with this many safe squares is in no danger, so counting stops there."""
 
 
@@ -19,7 +17,7 @@ PLENTY = 8
 class LargeQueens(Completion):
     """Place up to ten million queens, or complete a large position.
 
-    Most rows take the first safe square from a random start. The last hundred queens go each on the row or column
+    Most rows take the first safe square from a random start. In the endgame, each queen goes on the row or column
     with the fewest safe squares. Every square stays a candidate, so `count` is exact.
 
     At level l, `rows[l:]` and `cols[l:]` are the lines with no queen. A value picks one of each by its place there.
@@ -38,14 +36,15 @@ class LargeQueens(Completion):
         for row, column in self.given:
             self.mark(row, column, 1)
         self.size = self.depth
-        self.crowded = 3 * len(self.given) >= self.n  # a queen attacks three squares of a line at most
+        self.endgame = 10 * self.n.bit_length()  # queens; with 100 on a large board, one dive in 20 fails
+        self.crowded = 3 * len(self.given) >= self.n  # fewer queens cannot attack every square of a line
 
     def domain(self, x: Prefix) -> range:
         level, left = len(x), self.size - len(x)
-        if left <= ENDGAME or (level == 0 and self.crowded):
-            return self.tightest(level)
-        start = _scatter(level) % left
-        return range(start, start + left)
+        careful = left <= self.endgame or (level == 0 and self.crowded)
+        first, step = self.tightest(level) if careful else (0, 1)
+        start = first + _scatter(level) % left * step
+        return range(start, start + left * step, step)
 
     def holds(self, x: Prefix, value: int) -> bool:
         i, j = _places(len(x), self.size, value)
@@ -70,8 +69,8 @@ class LargeQueens(Completion):
         self.rows[level], self.rows[i] = self.rows[i], self.rows[level]
         self.cols[level], self.cols[j] = self.cols[j], self.cols[level]
 
-    def tightest(self, level: int) -> range:
-        """Return the squares of the empty row or column that has the fewest safe ones."""
+    def tightest(self, level: int) -> tuple[int, int]:
+        """Return the first value and the step of the empty row or column that has the fewest safe squares."""
         left = self.size - level
         fewest, first, step = PLENTY, 0, 1
         for line in range(level, self.size):
@@ -87,7 +86,7 @@ class LargeQueens(Completion):
                 fewest, first, step = in_column, line - level, 2 * left
             if fewest == 0:
                 break
-        return range(first, first + left * step, step)
+        return first, step
 
     def empty_lines(self, axis: int) -> "array[int]":
         taken = {queen[axis] for queen in self.given}
@@ -108,10 +107,10 @@ class LargeQueens(Completion):
 def _places(level: int, size: int, value: int) -> tuple[int, int]:
     """Return the indices of a value's row and column.
 
-    Each row has twice as many values as squares, so that a `range` can start at any square and wrap around.
+    Values number a board of twice the side, so that a `range` can start anywhere on a line and wrap around.
     """
     left = size - level
-    return level + value // (2 * left), level + value % left
+    return level + value // (2 * left) % left, level + value % left
 
 
 def _scatter(level: int) -> int:
