@@ -3,6 +3,8 @@
 from math import gcd
 
 MODULUS = (1 << 31) - 1
+SEED_BITS = 26
+"""The random part of a shuffle's seed. The five bits above it hold its rarity."""
 
 
 def scramble(seed: int, salt: int) -> int:
@@ -19,8 +21,15 @@ def below(size: int, seed: int, salt: int) -> int:
     return (high << 31 | scramble(high, seed)) % size
 
 
+def shuffle_seed(seed: int, rarity: int) -> int:
+    """Return a seed with which `shuffle` disturbs one domain in 2**rarity, and leaves the others in order."""
+    return rarity << SEED_BITS | seed % (1 << SEED_BITS)
+
+
 def shuffle(size: int, seed: int, salt: int) -> tuple[int, int]:
     """Return a start and a stride that reach each of `size` positions once, modulo `size`, at no cost in memory."""
+    if scramble(seed + 2, salt) & ((1 << (seed >> SEED_BITS)) - 1):
+        return 0, 1
     stride = below(size, seed + 1, salt)
     while gcd(stride, size) != 1:
         stride += 1

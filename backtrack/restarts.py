@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from backtrack.chance import MODULUS, scramble
+from backtrack.chance import MODULUS, scramble, shuffle_seed
 from backtrack.errors import OptionError, check_count
 from backtrack.jobs.watch import Listener, Watch
 from backtrack.problem import Problem
@@ -56,7 +56,8 @@ def _turns(depth: int, seed: int | None) -> Iterator[tuple[int, int | None]]:
     """Yield each turn's budget of nodes, and its seed or None for the search in order.
 
     Rounds double. In each, the restarts get as many nodes as the search in order, so a proof that there is no
-    solution costs about twice the tree.
+    solution costs about twice the tree. Restarts come in pairs. One shuffles every domain. The other shuffles only
+    about 2, 4, 8 or 16 on its way down, for a plugin that would be lost without the order of its domains.
     """
     unit = min(3 * depth + 30, SLACK)
     base = scramble(int(seed or 0) % MODULUS, 0)
@@ -67,8 +68,10 @@ def _turns(depth: int, seed: int | None) -> Iterator[tuple[int, int | None]]:
             yield share, None
         while share > 0:
             attempt, units = next(restarts)
-            yield depth + units * unit, scramble(base, attempt)
-            share -= depth + units * unit
+            rarity = max(depth.bit_length() - 2 - attempt % 4, 0)
+            yield depth + units * unit, shuffle_seed(scramble(base, 2 * attempt), 0)
+            yield depth + unit, shuffle_seed(scramble(base, 2 * attempt + 1), min(rarity, 31))
+            share -= 2 * depth + (units + 1) * unit
 
 
 def _luby() -> Iterator[int]:
