@@ -4,6 +4,7 @@ import copy
 import functools
 import inspect
 import operator
+import sys
 from types import FunctionType
 from typing import Any
 
@@ -72,7 +73,10 @@ def prepare(problem: Problem) -> Problem:
 def clone(problem: Problem) -> Problem:
     """Return a deep copy, with the attributes outside the fields, which attrs alone would leave out."""
     twin = object.__new__(type(problem))
-    for name, value in copy.deepcopy(attributes(problem), {id(problem): twin}).items():
+    # A sentinel, as in `EMPTY = object()`, has nothing but its identity, so its copy is itself.
+    scopes = (*map(vars, type(problem).__mro__), getattr(sys.modules.get(type(problem).__module__), "__dict__", {}))
+    copies = {id(thing): thing for scope in scopes for thing in list(scope.values()) if type(thing) is object}
+    for name, value in copy.deepcopy(attributes(problem), {**copies, id(problem): twin}).items():
         object.__setattr__(twin, name, value)
     return twin
 

@@ -39,3 +39,7 @@ def check_count(option: str, value: Any) -> None:
     """Refuse a value for the option that is neither None nor a whole number from 1 up."""
     if value is not None and not (hasattr(value, "__index__") and value >= 1):
         raise OptionError(f"{option} must be a whole number from 1 up, not {value!r}")
+
+
+class Doubt(Exception):
+    """Compiled code has met something on which it might differ from Python. This never reaches a caller."""

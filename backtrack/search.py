@@ -1,20 +1,47 @@
-"""One search, a slice at a time, on whichever engine serves it best."""
+"""One search, a slice at a time, on whichever engine serves it best.
 
+With `engine="auto"` a search starts in Python and moves over once it has lasted. When compiled code is in doubt, its
+slice is dropped and Python goes on from the same place for a stint, which grows while the doubts keep coming.
+"""
+
+import contextlib
+import time
+import weakref
 from collections.abc import Iterable
-from typing import Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
-from backtrack.contract import clone, depth_of, prepare, require
-from backtrack.errors import OptionError
+import attrs
+
+from backtrack.contract import clone, defines, depth_of, prepare, require
+from backtrack.errors import Doubt, NotCompilable, OptionError
 from backtrack.piece import Piece
 from backtrack.problem import Problem
 from backtrack.python.walker import PythonWalker
 from backtrack.tally import Bar, Goal, Tally
 
+if TYPE_CHECKING:
+    from backtrack.native.walker import NativeWalker
+
 Engine = Literal["auto", "python", "native"]
 
 SLICE = 0.01
 """The seconds that a slice aims to last."""
+WARM_UP = 0.04
+"""The seconds that a class of plugin is interpreted, over all its searches, before it is compiled."""
+SHORTEST_STINT = 0.001
 ENDLESS = 1 << 60
+
+
+@attrs.define
+class _History:
+    """What the searches of one class of plugin, with one goal, have in common."""
+
+    interpreted: float = 0.0
+    """Seconds since it was last compiled."""
+    compiles: bool = False
+
+
+_histories: weakref.WeakKeyDictionary[type, dict[Goal, _History]] = weakref.WeakKeyDictionary()
 
 
 class Search:
@@ -26,29 +53,42 @@ class Search:
     def __init__(self, problem: Problem, goal: Goal, engine: Engine = "auto", max_depth: int = ENDLESS) -> None:
         if engine not in get_args(Engine):
             raise OptionError(f"engine must be 'auto', 'python' or 'native', not {engine!r}")
-        self.problem = prepare(problem)
         self.goal = goal
         self.engine = engine
-        self.depth = min(depth_of(self.problem), max_depth)
-        if goal.optimizes:
-            require(problem, "objective")
-        self.python = PythonWalker(self.problem, goal, self.depth)
         self.reason: str | None = None
         """Why the plugin is interpreted, once compiling it has been tried."""
+        self._begin(prepare(problem), max_depth)
+        self._history = _histories.setdefault(type(problem), {}).setdefault(goal, _History())
+        if goal.optimizes:
+            require(problem, "objective")
+        if engine == "native":
+            self._native = self._compile()
+
+    def _begin(self, problem: Problem, max_depth: int) -> None:
+        self.problem = problem
+        self.depth = min(depth_of(problem), max_depth)
+        self.python = PythonWalker(problem, self.goal, self.depth)
+        self._native: NativeWalker | None = None
+        self._running: NativeWalker | None = None  # the same, while it holds the piece
+        self._tally = Tally()  # what engines that have stopped had found
+        self._earlier = 0  # the nodes that they visited since `load`
+        self._start: tuple[Piece, int | None] = Piece(), None
+        self._spell = 0.0  # seconds on the present engine
+        self._stint = 0.0  # seconds for Python to go on, after a doubt
 
     @property
     def compiled(self) -> bool:
         """Whether compiled code is doing the work, so that threads can share it."""
-        return False
+        return self._native is not None or 0 < self._stint < SLICE
 
     @property
     def done(self) -> bool:
-        return self.python.done
+        return (self._running or self.python).done
 
     @property
     def nodes(self) -> int:
         """The nodes visited since `load`."""
-        return self.python.nodes
+        return self._earlier + (self._running or self.python).nodes
 
     def locate(self, prefix: Iterable[Any]) -> Piece:
         """Return the subtree of a caller's prefix. No piece may be loaded."""
@@ -56,24 +96,130 @@ class Search:
 
     def load(self, piece: Piece, bar: Bar | None = None, seed: int | None = None) -> None:
         """Start on a piece, dropping any other. A seed, below 2**31, shuffles the domains of `Goal.SOLVE`."""
-        self.python.unwind()
-        self.python.load(piece, bar, seed)
+        self._unwind()
+        self._start, self._earlier = (piece, seed), 0
+        if self.engine != "python" and self._history.compiles and not (self._native or self._stint or self.reason):
+            self._native = self._try_to_compile(afresh=False)
+        self._resume(piece, bar)
 
     def step(self, budget: int = ENDLESS, wanted: int = ENDLESS) -> list[Any]:
         """Run one slice of at most `budget` nodes and `wanted` solutions, and return what the goal reports."""
-        return self.python.run(budget, SLICE)
+        if self._running and self._running.bloated and self._start[1] is None:
+            self._step_aside(stint=0)
+        elif not self._running and self._is_due():
+            self._move_over()
+        started = time.perf_counter()
+        try:
+            found = self._running.run(budget, SLICE, wanted) if self._running else self.python.run(budget, SLICE)
+        except Doubt:
+            self._step_aside(2 * self._stint if self._spell < self._stint else SHORTEST_STINT)
+            return []
+        seconds = time.perf_counter() - started
+        self._spell += seconds
+        self._history.interpreted += 0 if self._running else seconds
+        return found
 
     def take(self) -> Tally:
         """Hand over the tally, and start a new one."""
-        return self.python.take()
+        tally, self._tally = self._tally, Tally()
+        tally.add(self._native.take() if self._native else Tally())
+        tally.add(self.python.take())
+        return tally
 
     def unload(self) -> Piece:
         """Stop short of `done`, and return the work that is left."""
-        return self.python.unload()
+        if not self._running:
+            return self.python.unload()
+        piece = self._running.position()
+        self._unwind()
+        return piece
 
     def fork(self) -> "Search":
         """Return a search of the same state for another thread. No piece may be loaded."""
         twin = object.__new__(Search)
-        vars(twin).update(vars(self), problem=clone(self.problem))
-        twin.python = PythonWalker(twin.problem, self.goal, self.depth)
+        vars(twin).update(vars(self))
+        twin._begin(clone(self.problem), self.depth)
         return twin
+
+    def probe(self, piece: Piece, seeds: range) -> list[int] | None:
+        """Return the logs of compiled probes from a piece's node, or None if Python must run them."""
+        from backtrack.native.prober import run_probes
+
+        with contextlib.suppress(NotCompilable, Doubt):
+            return run_probes(self.problem, self.depth, piece.prefix, seeds)
+        return None
+
+    def _is_due(self) -> bool:
+        if self.engine == "python" or self.reason:
+            return False
+        return self._spell >= self._stint if self._stint else max(self._spell, self._history.interpreted) >= WARM_UP
+
+    def _compile(self, afresh: bool = True) -> "NativeWalker | None":
+        """Return a compiled engine with the state as it is now. Unless `afresh`, only code at hand will do."""
+        from backtrack.native.walker import walker_for
+
+        walker = walker_for(self.problem, self.goal, self.depth, afresh)
+        self._history.compiles = True
+        self._history.interpreted *= not afresh
+        return walker
+
+    def _try_to_compile(self, afresh: bool = True) -> "NativeWalker | None":
+        try:
+            return self._compile(afresh)
+        except NotCompilable as refusal:
+            self.reason = str(refusal)
+            self._history.interpreted = -20 * WARM_UP  # so that many short searches do not each try
+            return None
+
+    def _move_over(self) -> None:
+        piece, seed = self._start
+        # A replay may leave a domain in another order, which a listing would show. So that takes the state as it is.
+        there = not self._stint and seed is None and self.goal.reports and defines(self.problem, "downdate")
+        walker = self._try_to_compile() if there else None
+        if there and not walker:
+            return
+        if seed is None:
+            self._earlier, piece = self.nodes, self.python.unload()
+        self.python.unwind()
+        self._tally = self.take()
+        self._native = walker or self._try_to_compile()
+        self._spell = 0.0
+        self._resume(piece, self.python.bar, there)
+
+    def _step_aside(self, stint: float) -> None:
+        """Drop the compiled engine and its state. A shuffled search can only start again."""
+        assert self._running
+        piece, seed = self._start
+        if seed is None:
+            self._earlier, piece = self.nodes, self._running.position()
+        bar = self._running.bar
+        self._retire()
+        self._stint = stint
+        self._native = None if stint else self._try_to_compile()
+        self._resume(piece, bar)
+
+    def _resume(self, piece: Piece, bar: Bar | None, there: bool = False) -> None:
+        seed = self._start[1]
+        if self._native:
+            try:
+                self._native.load(piece, bar, seed, there)
+                self._running = self._native
+                return
+            except Doubt:
+                self._retire()
+                self._stint = max(2 * self._stint, SHORTEST_STINT)
+        self.python.load(piece, bar, seed)
+
+    def _unwind(self) -> None:
+        self.python.unwind()
+        if self._running:
+            try:
+                self._running.unwind()
+            except Doubt:
+                self._retire()
+        self._running = None
+
+    def _retire(self) -> None:
+        self._tally = self.take()
+        self._native = self._running = None
+        self._spell = 0.0

@@ -19,6 +19,7 @@ class Goal(enum.Enum):
     SOLVE = enum.auto()  # the same, and the domains can be shuffled
     TRACE = enum.auto()  # each node as (level, last value, mark); the root's value is None
     TRACE_ALL = enum.auto()  # the same, and each rejected candidate
+    PROBE = enum.auto()  # nothing: it is not searched, but sampled
 
     @property
     def optimizes(self) -> bool:
@@ -31,6 +32,10 @@ class Goal(enum.Enum):
     @property
     def traces(self) -> bool:
         return self in (Goal.TRACE, Goal.TRACE_ALL)
+
+    @property
+    def reports(self) -> bool:
+        return self.lists or self.traces
 
     @property
     def bound(self) -> str:

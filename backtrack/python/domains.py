@@ -24,7 +24,10 @@ class _Lazy(itertools.compress):  # type: ignore[type-arg]
 
 def _lazy(domain: Iterable[Any], start: int = 0, stop: int | None = None) -> _Lazy:
     counter = itertools.count(start + 1)
-    lazy = _Lazy(itertools.islice(domain, start, stop) if start or stop else domain, counter)
+    if start or stop:
+        domain = itertools.islice(domain, stop)
+        collections.deque(itertools.islice(domain, start), maxlen=0)  # now, so that it counts as the cost of a load
+    lazy = _Lazy(domain, counter)
     lazy.counter, lazy.stop = counter, stop
     return lazy
 
@@ -87,9 +90,15 @@ def find(value: Any, domain: Any) -> list[Any]:
     if type(domain) is range:
         return [int(value)] if hasattr(value, "__index__") and int(value) in domain else []
     if is_plain(value):
-        return list(itertools.islice((candidate for candidate in read(domain) if candidate == value), 1))
+        return list(itertools.islice((it for it in read(domain) if _equal(it, value)), 1))
     [(alias, _)] = _aliases([value])
-    return list(itertools.islice((it for name, it in _aliases(read(domain)) if name == alias or it == value), 1))
+    return list(itertools.islice((it for name, it in _aliases(read(domain)) if name == alias or _equal(it, value)), 1))
+
+
+def _equal(a: Any, b: Any) -> bool:
+    """Like `==`, but a NaN equals another, and numpy's arrays of answers count for nothing."""
+    same = a == b
+    return not getattr(same, "ndim", 0) and bool(same or (a != a and b != b))
 
 
 def _aliases(values: Iterable[Any]) -> Iterator[tuple[Alias, Any]]:

@@ -63,7 +63,7 @@ class Restorer:
 
 def _changeable(value: Any, distance: int) -> bool:
     """Tell whether anything can change that lies `distance` or more subscripts inside `value`."""
-    if type(value) in _ATOMS:
+    if type(value) in _ATOMS or (distance and type(value) in (array.array, bytearray)):
         return False
     if type(value) in (tuple, frozenset) or (distance and type(value) in (list, set, dict)):
         inside = [*value, *value.values()] if type(value) is dict else value

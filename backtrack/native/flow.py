@@ -1,0 +1,260 @@
+"""Branches and loops, and the variables that flow through them.
+
+Variables are kept in static single assignment form. Where paths meet, a variable is merged only if it is read later,
+so a name that is reused for another type costs nothing.
+"""
+
+import contextlib
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import NamedTuple
+
+import attrs
+
+from backtrack.native.datatypes import (
+    NONE,
+    UNSET,
+    Cell,
+    Int,
+    List,
+    Nothing,
+    Struct,
+    Type,
+    Union,
+    Value,
+    bundle,
+    known,
+    unbundle,
+)
+from backtrack.native.facts import Facts
+from backtrack.native.ir import Block, Builder, Dead
+
+
+@attrs.define(eq=False)
+class Later:
+    """A variable's value, worked out when it is first read."""
+
+    work: Callable[[], Value]
+    value: Value | None = None
+
+
+Variables = dict[Hashable, Value | Later]
+
+
+class Edge(NamedTuple):
+    block: Block
+    variables: Variables
+    value: Value
+
+
+Junction = list[Edge]
+"""The paths that are to meet at some later point."""
+
+_ZERO = {"i64": "0", "double": "0.0", "ptr": "null"}
+
+
+def resolve(entry: Value | Later) -> Value:
+    if isinstance(entry, Later):
+        entry.value = entry.value or entry.work()
+        return entry.value
+    return entry
+
+
+class Flow(Builder):
+    def __init__(self, facts: Facts) -> None:
+        super().__init__()
+        self.facts = facts
+        self.variables: Variables = {}
+        self.site: Hashable = None
+        self.checked = True
+        """False in the engine's own code, which is known to need no checks of bounds or overflow."""
+        self.loops: tuple[Block, ...] = ()
+        """The loops around this point."""
+
+    def new_list(self, kind: List, items: list[Value]) -> Value:
+        raise NotImplementedError
+
+    @contextlib.contextmanager
+    def at(self, block: Block) -> Iterator[None]:
+        """Add code to an earlier block."""
+        current, self.block = self.block, block
+        try:
+            yield
+        finally:
+            self.block = current
+
+    def jump(self, junction: Junction, value: Value = NONE) -> None:
+        junction.append(Edge(self.block, self.variables, value))
+
+    def reach(self, junction: Junction, work: Callable[[], Value | None]) -> None:
+        """Do some work, and if control gets to its end, jump with its result."""
+        with contextlib.suppress(Dead):
+            value = work()
+            self.jump(junction, value or NONE)
+
+    def land(self, junction: Junction) -> Value:
+        """Go on where the paths of a junction meet, and return the value that they bring."""
+        if not junction:
+            raise Dead
+        if len(junction) == 1:
+            self.block, self.variables, value = junction[0]
+            return value
+        self.block = block = self.new_block()
+        site = self.site
+        for edge in junction:
+            edge.block.end = f"br label %{block.label}"
+
+        def merged(key: Hashable) -> Value | Later:
+            entries = [edge.variables.get(key, UNSET) for edge in junction]
+            if all(entry is entries[0] for entry in entries):
+                return entries[0]
+            return Later(lambda: self._merge(block, junction, list(map(resolve, entries)), (site, _name(key))))
+
+        self.variables = {key: merged(key) for key in {key: None for edge in junction for key in edge.variables}}
+        return self._merge(block, junction, [edge.value for edge in junction], site)
+
+    def fork(self, condition: Value, otherwise: Junction) -> None:
+        """Go on if a boolean is true, and jump if it is false."""
+        if known(condition) is None:
+            yes, no = self.new_block(), self.new_block()
+            self.block.end = f"br i1 {self.bit(condition)}, label %{yes.label}, label %{no.label}"
+            otherwise.append(Edge(no, dict(self.variables), NONE))
+            self.block = yes
+        elif not known(condition):
+            self.jump(otherwise)
+            raise Dead
+
+    def branch(self, condition: Value, yes: Callable[[], Value | None], no: Callable[[], Value | None]) -> Value:
+        """Do one thing or the other, and return its result."""
+        if known(condition) is not None:
+            return (yes() if known(condition) else no()) or NONE
+        otherwise: Junction = []
+        done: Junction = []
+        site = self.site
+        self.fork(condition, otherwise)
+        self.reach(done, yes)
+        self.land(otherwise)
+        self.reach(done, no)
+        self.site = site
+        return self.land(done)
+
+    def split(self, value: Value, work: Callable[[Value], Value | None]) -> Value:
+        """Do some work on a value, or on whichever member of a union it is."""
+        if not isinstance(value.type, Union):
+            return work(value) or NONE
+        done: Junction = []
+        site = self.site
+        for number, member in enumerate(unbundle(value)):
+            otherwise: Junction = []
+            self.fork(self.boolean(self.emit(f"icmp eq i64 {value.parts[0]}, {number}")), otherwise)
+            self.site = site, number
+            self.reach(done, lambda: work(member))  # noqa: B023 - called at once
+            self.land(otherwise)
+        self.site = site
+        return self.land(done)
+
+    def loop(self, changing: Iterable[Hashable], turn: Callable[[Junction], None]) -> None:
+        """Repeat `turn`, which may assign the variables `changing`, until it jumps to the junction that it is given."""
+        before, site = Edge(self.block, self.variables, NONE), self.site
+        self.block = head = self.new_block()
+        before.block.end = f"br label %{head.label}"
+        again: Junction = []
+        out: Junction = []
+        unfinished: list[tuple[Hashable, Cell, Value]] = []
+
+        def finish() -> None:
+            while unfinished:
+                key, cell, carried = unfinished.pop()
+                edges = [before, *again]
+                values = [resolve(edge.variables.get(key, UNSET)) for edge in edges]
+                for value in values:
+                    self.facts.absorb(cell, value.type)
+                if cell.type == carried.type:  # else another pass follows
+                    self._phi(head, edges, values, carried)
+
+        def carry(key: Hashable) -> Value:
+            cell = self.facts.cell((site, _name(key)))
+            first = _unlimited(resolve(before.variables.get(key, UNSET)).type)
+            cell.type = self.facts.join(cell.type, first, cell, widen=True)
+            carried = Value(cell.type, tuple(self.name() for _ in cell.type.registers))
+            unfinished.append((key, cell, carried))
+            laters[key].value = carried
+            if closed:
+                finish()
+            return carried
+
+        laters = {key: Later(lambda key=key: carry(key)) for key in changing}  # type: ignore[misc]
+        self.variables = {**before.variables, **laters}
+        outer, closed = self.loops, False
+        self.loops = (*outer, head)
+        self.reach(again, lambda: turn(out))
+        self.loops, closed = outer, True
+        for edge in again:
+            edge.block.end = f"br label %{head.label}"
+        finish()
+        self.site = site
+        self.land(out)
+
+    def bit(self, value: Value) -> str:
+        """Return the `i1` that tells whether an integer is not 0."""
+        return self.emit(f"icmp ne i64 {value.parts[0]}, 0")
+
+    def boolean(self, bit: str, cls: type = bool) -> Value:
+        return Value(Int(0, 1, frozenset({cls})), (self.emit(f"zext i1 {bit} to i64"),))
+
+    def convert(self, value: Value, kind: Type) -> Value:
+        """Return a value in the form of a type that holds it."""
+        if value.type == kind:
+            return value
+        if isinstance(kind, Union):
+            return self._to_union(value, kind)
+        if isinstance(value.type, Struct) and isinstance(kind, Struct):
+            items = [self.convert(item, wanted) for item, wanted in zip(unbundle(value), kind.items)]
+            return bundle(items, kind.cls, kind.names)
+        if isinstance(value.type, Struct) and isinstance(kind, List):
+            return self.new_list(kind, unbundle(value))
+        return Value(kind, value.parts)
+
+    def _to_union(self, value: Value, kind: Union) -> Value:
+        families = [member.family for member in kind.members]
+        members = unbundle(value) if isinstance(value.type, Union) else [value]
+        numbers = [families.index(member.type.family) for member in members]
+        tag = str(numbers[0])
+        for old, new in enumerate(numbers[1:], 1):
+            tag = self.emit(f"select i1 {self.emit(f'icmp eq i64 {value.parts[0]}, {old}')}, i64 {new}, i64 {tag}")
+        parts = [tag]
+        given = dict(zip(numbers, members))
+        for number, member in enumerate(kind.members):
+            parts += self.convert(given[number], member).parts if number in given else map(_ZERO.__getitem__, member.registers)
+        return Value(kind, tuple(parts))
+
+    def _merge(self, block: Block, edges: Junction, values: list[Value], site: Hashable) -> Value:
+        if all(value == values[0] for value in values):
+            return values[0]
+        kind: Type = Nothing()
+        for value in values:
+            kind = self.facts.join(kind, value.type, site)
+        merged = Value(kind, tuple(self.name() for _ in kind.registers))
+        self._phi(block, edges, values, merged)
+        return merged
+
+    def _phi(self, block: Block, edges: Junction, values: list[Value], merged: Value) -> None:
+        sources = []
+        for edge, value in zip(edges, values):
+            with self.at(edge.block):
+                sources.append([f"[{part}, {edge.block.exit}]" for part in self.convert(value, merged.type).parts])
+        for name, register, *choices in zip(merged.parts, merged.type.registers, *sources):
+            block.phis.append(f"{name} = phi {register} {', '.join(choices)}")
+
+
+def _name(key: Hashable) -> Hashable:
+    """What identifies a variable from one pass to the next."""
+    return getattr(key, "site", key)
+
+
+def _unlimited(kind: Type) -> Type:
+    """Forget the limits of what a loop changes: to find them would take a pass for each size class."""
+    if isinstance(kind, Struct):
+        return attrs.evolve(kind, items=tuple(map(_unlimited, kind.items)))
+    if isinstance(kind, Int):
+        return Int(0, 1, kind.classes) if kind.classes == {bool} else Int(classes=kind.classes)
+    return kind

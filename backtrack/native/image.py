@@ -1,0 +1,225 @@
+"""The memory of one compiled search: packs Python's values into it, and reads values out."""
+
+import array
+import ctypes
+import itertools
+import mmap
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+from backtrack.errors import Doubt
+from backtrack.native.datatypes import (
+    RESIZED,
+    Float,
+    Int,
+    List,
+    Static,
+    Struct,
+    Text,
+    Type,
+    Union,
+    Unset,
+    layout,
+    stride,
+    symbol,
+    texts,
+)
+from backtrack.native.ir import Refusal
+from backtrack.native.library import STAND_INS, stand_in
+from backtrack.native.memory import HEADER
+from backtrack.native.observe import Reserve, element_type
+
+Columns = list[Sequence[Any]]
+"""For each part of a type, that part of every value."""
+
+MARGIN = 256
+"""Bytes that a vector may read before or after a list."""
+_PRIVATE = {} if sys.platform == "win32" else {"flags": mmap.MAP_PRIVATE}
+
+
+class Misfit(Doubt):
+    """A value is not of the type that the code was compiled for."""
+
+
+class Full(Exception):
+    """The image has too little room."""
+
+
+class Image:
+    """Address space, which takes up memory only where it is written."""
+
+    def __init__(self, size: int) -> None:
+        self.memory = mmap.mmap(-1, size, **_PRIVATE)  # type: ignore[arg-type]
+        self.base = ctypes.addressof(ctypes.c_char.from_buffer(self.memory))
+        self.top = self.base + MARGIN
+        self.end = self.base + size - MARGIN
+        self.records: set[int] = set()
+        """The ids of the objects that were copied by value."""
+        self._lists: dict[int, tuple[List, int, int, object]] = {}
+        self._arrays: list[Any] = []
+        self._stand_ins: dict[int, tuple[object, object]] = {}
+
+    def allocate(self, size: int) -> int:
+        address = self.top
+        self.top += -(-size // 16) * 16
+        if self.top > self.end:
+            raise Full
+        return address
+
+    def get(self, address: int, size: int) -> bytes:
+        return self.memory[address - self.base : address - self.base + size]
+
+    def put(self, address: int, data: bytes) -> None:
+        self.memory[address - self.base : address - self.base + len(data)] = data
+
+    def write(self, address: int, kind: Type, values: Sequence[Any]) -> None:
+        """Store values one after another."""
+        self.put(address, self._pack(kind, values))
+
+    def read(self, address: int, kind: Type, count: int) -> Sequence[Any]:
+        """Load values that lie one after another. They must be plain."""
+        if not count:
+            return []
+        codes, data = [code for code in kind.formats if code], self.get(address, count * stride(kind))
+        if len(codes) == 1:
+            columns: Columns = [memoryview(data).cast(codes[0]).tolist()]  # type: ignore[call-overload]
+        else:
+            columns = list(zip(*layout(kind.formats)[1].iter_unpack(data))) if codes else []
+        stored = iter(columns)
+        return self._values(kind, [next(stored) if code else () for code in kind.formats], count)
+
+    def _pack(self, kind: Type, values: Sequence[Any]) -> bytes:
+        if not values:
+            return b""
+        stored = [(code, column) for code, column in zip(kind.formats, self._columns(kind, values)) if code]
+        if len(stored) == 1:
+            return array.array(*stored[0]).tobytes()
+        return b"".join(map(layout(kind.formats)[1].pack, *(column for _, column in stored))) if stored else b""
+
+    def _columns(self, kind: Type, values: Sequence[Any]) -> Columns:
+        classes = set(map(type, values))
+        match kind:
+            case Int() if classes <= kind.classes and kind.low <= min(values) and max(values) <= kind.high:
+                return [values if classes <= {int, bool} else list(map(int, values))]
+            case Float() if classes == {kind.cls}:
+                return [values]
+            case Text() if classes == {str}:
+                return [list(map(symbol, values))]
+            case Static() if all(value is kind.thing for value in values):
+                return []
+            case Union():
+                return self._union(kind, values)
+            case List() if classes == {Reserve}:
+                return [[self.allocate(values[0].size * stride(kind.cell.type))], [values[0].size]]
+            case List() if classes == {kind.cls}:
+                return self._lists_of(kind, values)
+            case Struct() if classes <= STAND_INS.keys():
+                return self._columns(kind, [stand_in(value, self._stand_ins) for value in values])
+            case Struct() if classes == {kind.cls}:
+                return [column for item, some in zip(kind.items, self._items(kind, values)) for column in self._columns(item, some)]
+        raise Misfit
+
+    def _items(self, kind: Struct, values: Sequence[Any]) -> Columns:
+        if not issubclass(kind.cls, tuple):
+            self.records.update(map(id, values))
+            return [[getattr(value, name, Unset) for value in values] for name in kind.names]
+        if set(map(len, values)) != {len(kind.items)}:
+            raise Misfit
+        return list(zip(*values))
+
+    def _union(self, kind: Union, values: Sequence[Any]) -> Columns:
+        numbers = {cls: number for number, member in enumerate(kind.members) for cls in _classes(member)}
+        values = [stand_in(value, self._stand_ins) if type(value) in STAND_INS else value for value in values]
+        if not numbers.keys() >= set(map(type, values)):
+            raise Misfit
+        tags = [numbers[type(value)] for value in values]
+        columns: Columns = [tags]
+        for number, member in enumerate(kind.members):
+            own = [value for value, tag in zip(values, tags) if tag == number]
+            for column in self._columns(member, own) if own else [()] * len(member.formats):
+                parts = iter(column)
+                columns.append([next(parts) if tag == number else 0 for tag in tags])
+        return columns
+
+    def _lists_of(self, kind: List, values: Sequence[Any]) -> Columns:
+        kind = kind.root
+        if issubclass(kind.cls, tuple):
+            return self._place(kind, values)
+        fresh = list({id(value): value for value in values if id(value) not in self._lists}.values())
+        if fresh:
+            for value, address, length in zip(fresh, *self._place(kind, fresh)):
+                self._lists[id(value)] = kind, address, length, value
+        kinds, addresses, lengths, _ = zip(*(self._lists[id(value)] for value in values))
+        if set(kinds) != {kind}:  # one list under two types, which the code takes to be apart
+            raise Misfit
+        return [addresses, lengths]
+
+    def _place(self, kind: List, values: Sequence[Any]) -> Columns:
+        element, lengths = kind.cell.type, list(map(len, values))
+        if kind.cell.fixed and not isinstance(element, List):
+            data = b"".join(self._bytes(value, element) for value in values)
+        else:
+            data = self._pack(element, values[0] if len(values) == 1 and kind.cls is list else list(itertools.chain.from_iterable(values)))
+        start, size = self.allocate(len(data)), stride(element)
+        self.put(start, data)
+        addresses = [start + size * before for before in itertools.accumulate(lengths[:-1], initial=0)]
+        if RESIZED not in kind.marks:
+            return [addresses, lengths]
+        headers = self.allocate(HEADER.size * len(values))
+        self.put(headers, b"".join(map(HEADER.pack, addresses, lengths, lengths)))
+        return [range(headers, headers + HEADER.size * len(values), HEADER.size), [0] * len(values)]
+
+    def _bytes(self, buffer: Any, element: Type) -> bytes:
+        try:
+            if element_type(buffer) != element or getattr(buffer, "ndim", 1) != 1:
+                raise Misfit
+        except Refusal:
+            raise Misfit from None
+        if hasattr(buffer, "flags") and len(buffer):
+            if not buffer.flags.writeable:
+                raise Misfit
+            self._arrays.append(buffer)
+        return memoryview(buffer).tobytes()
+
+    def require_apart(self) -> None:
+        """Refuse numpy arrays that overlap, because their copies do not."""
+        if self._arrays:
+            from numpy.lib.array_utils import byte_bounds
+
+            spans = sorted(map(byte_bounds, self._arrays))
+            if any(later < end for (_, end), (later, _) in itertools.pairwise(spans)):
+                raise Misfit
+
+    def _values(self, kind: Type, columns: Columns, count: int) -> Sequence[Any]:
+        match kind:
+            case Int():
+                numbers, [cls] = columns[0] or [kind.low] * count, kind.classes
+                return numbers if cls is int else list(map(cls, numbers))
+            case Float():
+                return columns[0] if kind.cls is float else list(map(kind.cls, columns[0]))
+            case Text():
+                return list(map(texts.get, columns[0]))
+            case Static():
+                return [kind.thing] * count
+            case List():
+                places = list(zip(*columns))
+                if RESIZED in kind.marks:
+                    places = [HEADER.unpack(self.get(header, HEADER.size))[:2] for header, _ in places]
+                return [kind.cls(self.read(address, kind.cell.type, length)) for address, length in places]
+        parts = iter(columns[isinstance(kind, Union) :])
+        items = [self._values(item, [next(parts) for _ in item.formats], count) for item in kind.inner]
+        if isinstance(kind, Union):
+            return [items[tag][position] for position, tag in enumerate(columns[0])]
+        return list(zip(*items)) if items else [()] * count
+
+
+def _classes(kind: Type) -> frozenset[type]:
+    match kind:
+        case Int():
+            return kind.classes
+        case Float() | Struct() | List():
+            return frozenset({kind.cls})
+        case Static():
+            return frozenset({type(kind.thing)})
+    return frozenset({str})

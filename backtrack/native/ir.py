@@ -1,0 +1,105 @@
+"""Writes one function of LLVM's intermediate representation, as text."""
+
+import itertools
+
+import attrs
+
+DOUBT = "doubt"
+"""The label at which compiled code gives up, so that Python can take over."""
+
+
+class Dead(Exception):
+    """Control never passes this point: it has jumped away, or Python would raise here."""
+
+
+class Refusal(Exception):
+    """The compiler has no rule for a construct. The message completes "... cannot be compiled"."""
+
+    place: str | None = None
+
+
+@attrs.define(eq=False)
+class Block:
+    """Straight-line code that can only be left early by doubt. Lines can be added even after its end is set."""
+
+    label: str
+    phis: list[str] = attrs.Factory(list)
+    lines: list[str] = attrs.Factory(list)
+    end: str = f"br label %{DOUBT}"
+
+    @property
+    def exit(self) -> str:
+        """The label that a successor knows this block by."""
+        return f"%{self.label}.end"
+
+    def __str__(self) -> str:
+        return "\n".join([f"{self.label}:", *self.phis, *self.lines, f"br label {self.exit}", f"{self.label}.end:", self.end])
+
+
+class Builder:
+    """The function `i64 run(ptr %root)`, which returns 0, or 1 if in doubt."""
+
+    def __init__(self) -> None:
+        self._numbers = itertools.count()
+        self._declarations: dict[str, None] = {}
+        self._tags: dict[object, int] = {}
+        self.blocks: list[Block] = []
+        self.entry = self.new_block()
+        self.block = self.new_block()
+        self.entry.end = f"br label %{self.block.label}"
+
+    def name(self) -> str:
+        return f"%v{next(self._numbers)}"
+
+    def new_block(self) -> Block:
+        self.blocks.append(Block(f"b{next(self._numbers)}"))
+        return self.blocks[-1]
+
+    def emit(self, instruction: str) -> str:
+        """Add an instruction, and return its result."""
+        name = self.name()
+        self.block.lines.append(f"{name} = {instruction}")
+        return name
+
+    def do(self, instruction: str) -> None:
+        """Add an instruction that has no result."""
+        self.block.lines.append(instruction)
+
+    def variable(self, kind: str) -> str:
+        """Return the address of a new local variable, which LLVM will keep in a register."""
+        name = self.name()
+        self.entry.phis.append(f"{name} = alloca {kind}")
+        return name
+
+    def call(self, function: str, result: str, *arguments: str, promises: str = "") -> str:
+        """Call an intrinsic or a function of the C library. Each argument is a type and an operand."""
+        kinds = ", ".join(argument.rpartition(" ")[0] for argument in arguments)
+        self._declarations[f"declare {result} @{function}({kinds}) {promises}"] = None
+        instruction = f"call {result} @{function}({', '.join(arguments)})"
+        if result == "void":
+            self.do(instruction)
+            return ""
+        return self.emit(instruction)
+
+    def guard(self, condition: str, otherwise: str = DOUBT) -> None:
+        """Go on only if the condition, an `i1`, is true."""
+        label = f"g{next(self._numbers)}"
+        self.do(f"br i1 {condition}, label %{label}, label %{otherwise}, !prof !1\n{label}:")
+
+    def tag(self, region: object) -> str:
+        """Return the suffix by which LLVM knows that accesses to different regions never overlap."""
+        return f", !tbaa !{self._tags.setdefault(region, 2 * len(self._tags) + 2)}"
+
+    def __str__(self) -> str:
+        tags = (f'!{n} = !{{!{n + 1}, !{n + 1}, i64 0}}\n!{n + 1} = !{{!"{n}", !0, i64 0}}' for n in self._tags.values())
+        return "\n".join(
+            [
+                "define i64 @run(ptr noalias %root) nounwind {",
+                *map(str, self.blocks),
+                f"{DOUBT}:\nret i64 1\n}}",
+                *self._declarations,
+                '!0 = !{!"memory"}',
+                '!1 = !{!"branch_weights", i32 100000, i32 1}',
+                *tags,
+            ]
+        )

@@ -1,0 +1,91 @@
+"""`for`: each kind of iterable emits its own loop around the code of a consumer."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from backtrack.native import arithmetic, operators
+from backtrack.native.datatypes import GREATEST, Int, List, Static, Struct, Text, Value, View, unbundle
+from backtrack.native.fields import literal
+from backtrack.native.flow import Junction
+from backtrack.native.frames import SOURCE, Consumer, Generator, Variable
+from backtrack.native.ir import Refusal
+from backtrack.native.library import builtins, tables
+from backtrack.native.library.sequences import Range
+
+if TYPE_CHECKING:
+    from backtrack.native.translator import Translator
+
+LONGEST_LOOP = 1 << 24
+"""After so many turns of a plugin's loop the code doubts: only in Python can Ctrl-C end a hook that never returns."""
+
+
+_RELAYS = (builtins.chain, builtins.filter_, tables.FrozenSet.__iter__)
+"""Like a comprehension, these treat each item alike, whatever came before it."""
+
+
+def iterate(t: "Translator", source: Value, consumer: Consumer, changing: frozenset[Variable]) -> None:
+    """Run the consumer, which may assign the variables `changing`, on each item."""
+    t.split(source, lambda member: _iterate(t, member, consumer, changing))
+
+
+def counter(t: "Translator", high: int = GREATEST) -> Callable[[], Value]:
+    """Return a function that, in a loop which starts here, gives the number of the turn: 0, 1, ... `high`."""
+    place = t.variable("i64")
+    t.do(f"store i64 0, ptr {place}")
+
+    def count() -> Value:
+        turn = t.emit(f"load i64, ptr {place}")
+        t.do(f"store i64 {t.emit(f'add nuw nsw i64 {turn}, 1')}, ptr {place}")
+        return Value(Int(0, high), (turn,))
+
+    return count
+
+
+def _iterate(t: "Translator", source: Value, consumer: Consumer, changing: frozenset[Variable]) -> None:
+    site = t.site
+    match source.type:
+        case Static(thing=Generator() as generator):
+            _generate(t, generator, consumer, changing)
+        case List() | View():
+            _count(t, lambda: t.length(source), lambda index: consumer(t.element(source, index)), changing)
+        case Struct(cls=cls) if cls is Range:
+            size = arithmetic.limits_of(length := operators.length(t, source))
+            if size.high > LONGEST_LOOP and t.hook:
+                limit = t.call("llvm.umin.i64", "i64", f"i64 {length.parts[0]}", f"i64 {LONGEST_LOOP}")
+                turns = Value(Int(0, LONGEST_LOOP), (limit,))
+            else:
+                turns = length
+            _count(t, lambda: turns, lambda index: consumer(t.run(Range.at, source, index)), changing)
+            if turns is not length:
+                t.guard(t.emit(f"icmp ule i64 {length.parts[0]}, {LONGEST_LOOP}"))
+        case Struct() | Text() if operators.is_tuple(source) or operators.text_of(source) is not None:
+            letters = [literal(letter) for letter in operators.text_of(source) or ""]
+            for position, item in enumerate([letter for letter in letters if letter] or unbundle(source)):
+                t.site = site, position
+                consumer(item)
+        case _:
+            iterate(t, operators.special(t, "iter", source), consumer, changing)
+
+
+def _count(t: "Translator", size: Callable[[], Value], consumer: Consumer, changing: frozenset[Variable]) -> None:
+    """Run the consumer on 0, 1, ... while that is less than the size, which may change meanwhile."""
+    count = counter(t)
+
+    def turn(out: Junction) -> None:
+        index, end = count(), size()
+        t.fork(arithmetic.compare(t, "lt", index, end), out)
+        consumer(Value(Int(0, arithmetic.limits_of(end).high - 1), index.parts))
+
+    t.loop(changing, turn)
+
+
+def _generate(t: "Translator", generator: Generator, consumer: Consumer, changing: frozenset[Variable]) -> None:
+    if generator.used or not set(t.loops) <= set(generator.loops):
+        raise Refusal("a generator or iterator that is used more than once")
+    generator.used = True
+    frame = generator.frame
+    frame.on_yield, frame.lent = consumer, changing
+    if frame.tree.args.args and frame.tree.args.args[0].arg == SOURCE or frame.function in _RELAYS:
+        frame.indifferent = t.frame.indifferent
+    t.variables.update(generator.arguments)
+    t.enter(frame)

@@ -1,0 +1,86 @@
+"""Turns LLVM's text into a function, by way of a cache on disk.
+
+The key is the text itself, in which every helper and constant is inlined, so an entry cannot go stale.
+"""
+
+import contextlib
+import ctypes
+import functools
+import hashlib
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+from llvmlite import binding
+
+KEPT_FILES = 2000
+"""The most entries in the cache, at some 10 kB each."""
+
+_DIGEST = hashlib.sha256().digest_size
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("BACKTRACK_CACHE") or platformdirs.user_cache_dir("backtrack"))
+
+
+@functools.lru_cache(maxsize=64)
+def function_of(text: str) -> Callable[[int], int]:
+    """Return the function `run` of the text. A call of it releases the GIL."""
+    processor = binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
+    key = hashlib.sha256(repr((text, processor, binding.get_process_triple(), binding.llvm_version_info)).encode())
+    path = cache_folder() / f"{key.hexdigest()}.o"
+    code = _read(path)
+    if not code:
+        code = _compile(text, _machine(*processor))
+        _write(path, code)
+    engine = binding.create_mcjit_compiler(binding.parse_assembly(""), _machine(*processor))
+    engine.add_object_file(binding.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    function = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)(engine.get_function_address("run"))
+    function.engine = engine  # type: ignore[attr-defined]  # it owns the code
+    return function
+
+
+def _machine(processor: str, features: str) -> Any:
+    binding.initialize_native_target()
+    binding.initialize_native_asmprinter()
+    target = binding.Target.from_triple(binding.get_process_triple())
+    return target.create_target_machine(processor, features, opt=2, jit=True)
+
+
+def _compile(text: str, machine: Any) -> bytes:
+    if os.environ.get("DUMP"): Path("/tmp/raw.ll").write_text(text)
+    module = binding.parse_assembly(text, binding.create_context())
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    module.verify()
+    options = binding.create_pipeline_tuning_options(speed_level=2)
+    passes = binding.create_pass_builder(machine, options)
+    passes.getModulePassManager().run(module, passes)
+    if os.environ.get("DUMP"): Path("/tmp/k.ll").write_text(str(module)); Path("/tmp/k.s").write_text(machine.emit_assembly(module.clone()))
+    return bytes(machine.emit_object(module))
+
+
+def _read(path: Path) -> bytes | None:
+    """Return an entry, unless it is missing or damaged."""
+    with contextlib.suppress(OSError):
+        entry = path.read_bytes()
+        if entry[:_DIGEST] == _seal(path, entry[_DIGEST:]):
+            return entry[_DIGEST:]
+    return None
+
+
+def _write(path: Path, code: bytes) -> None:
+    """Add an entry if the folder can be written, and drop the oldest beyond the limit."""
+    with contextlib.suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        path.write_bytes(_seal(path, code) + code)
+        entries = list(path.parent.glob("[0-9a-f]" * 2 * _DIGEST + ".o"))
+        if len(entries) > KEPT_FILES:
+            for entry in sorted(entries, key=os.path.getmtime)[: -KEPT_FILES // 2]:
+                entry.unlink()
+
+
+def _seal(path: Path, code: bytes) -> bytes:
+    return hashlib.sha256(path.name.encode() + code).digest()

@@ -1,0 +1,276 @@
+"""Rules for the functions that cannot be written in Python: a few built-in ones, and the library's own."""
+
+import math
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from backtrack.native import arithmetic, operators
+from backtrack.native.datatypes import (
+    GREATEST,
+    Float,
+    Int,
+    List,
+    Snapshot,
+    Static,
+    Value,
+    View,
+    bundle,
+    integer,
+    known,
+    real,
+    static,
+    symbol,
+    unbundle,
+)
+from backtrack.native.fields import Field
+from backtrack.native.flow import Junction
+from backtrack.native.ir import Dead, Refusal
+from backtrack.native.library import machine, original
+from backtrack.native.memory import list_of
+
+if TYPE_CHECKING:
+    from backtrack.native.translator import Translator
+
+Rule = Callable[..., Value | None]
+RULES: dict[object, Rule] = {len: operators.length}
+
+
+def _rule(function: object, each_member: bool = False) -> Callable[[Rule], Rule]:
+    """Register a rule. With `each_member`, its one argument is never a union."""
+
+    def register(rule: Rule) -> Rule:
+        RULES[function] = (lambda t, value: t.split(value, lambda member: rule(t, member))) if each_member else rule
+        return rule
+
+    return register
+
+
+def _number(value: Value) -> Value:
+    if not arithmetic.is_number(value):
+        raise Refusal(f"a {original(operators.class_of(value.type)).__name__} in place of a number")
+    return value
+
+
+RULES[bool] = lambda t, value=integer(False): operators.truth(t, value)  # noqa: B008
+RULES[abs] = lambda t, value: operators.unary(t, "abs", value)
+for _function, _rounding in ((int, "trunc"), (round, "roundeven"), (math.floor, "floor"), (math.ceil, "ceil")):
+    _rule(_function, each_member=True)(lambda t, v, how=_rounding: arithmetic.as_integer(t, _number(v), how))
+for _name in ("sqrt", "exp", "sin", "cos", "log2", "log10"):
+    _rule(getattr(math, _name), each_member=True)(lambda t, v, name=_name: arithmetic.mathematics(t, name, _number(v)))
+
+
+@_rule(float, each_member=True)
+def _float(t: "Translator", value: Value) -> Value:
+    if (text := operators.text_of(value)) in ("inf", "-inf"):
+        return real(float(text or ""))
+    return Value(Float(), (arithmetic.as_real(t, _number(value)),))
+
+
+@_rule(isinstance)
+def _isinstance(t: "Translator", value: Value, classes: Value) -> Value:
+    wanted: Any = tuple(getattr(cls.type, "thing", None) for cls in unbundle(classes) or [classes])
+    if not all(isinstance(cls, type) for cls in wanted):
+        raise Refusal("isinstance with anything but classes")
+
+    def test(member: Value) -> Value:
+        possible = getattr(member.type, "classes", None) or [operators.class_of(member.type)]
+        answers = {issubclass(cls, wanted) or issubclass(original(cls), wanted) for cls in possible}
+        if len(answers) > 1:
+            raise Refusal("isinstance on a number whose class varies")
+        return integer(answers.pop())
+
+    return t.split(value, test)
+
+
+@_rule(symbol)
+def _symbol(t: "Translator", text: Value) -> Value:
+    return Value(Int(0, GREATEST), text.parts)
+
+
+@_rule(machine.refuse)
+def _refuse(t: "Translator", what: Value) -> None:
+    raise Refusal(operators.text_of(what))
+
+
+@_rule(machine.narrow)
+def _narrow(t: "Translator", value: Value, work: Value) -> Value:
+    return t.split(value, lambda member: t.invoke(work, [member]))
+
+
+@_rule(machine.between)
+def _between(t: "Translator", value: Value, least: Value, greatest: Value) -> Value:
+    kind = arithmetic.limits_of(value)
+    low, high = max(kind.low, arithmetic.limits_of(least).low), min(kind.high, arithmetic.limits_of(greatest).high)
+    if low > high:
+        raise Dead
+    if low == high:
+        return integer(low)
+    if high - low < GREATEST and (low, high) != (kind.low, kind.high):
+        t.assume(value.parts[0], Int(low, high))
+    return Value(Int(low, high), value.parts)
+
+
+RULES[machine.limit_of] = lambda t, value: integer(arithmetic.limits_of(value).high)
+RULES[machine.expect] = lambda t, name, value: t.facts.absorb(t.facts.cell(name), value.type)
+
+
+@_rule(machine.as_expected)
+def _as_expected(t: "Translator", name: Value, value: Value) -> Value:
+    limits = Value(t.facts.cell(name).type)
+    return _between(t, value, limits, limits)
+
+
+@_rule(type, each_member=True)
+def _type(t: "Translator", value: Value) -> Value:
+    if len(getattr(value.type, "classes", ())) > 1:
+        raise Refusal("the type of a number whose class varies")
+    return static(original(operators.class_of(value.type)))
+
+
+@_rule(machine.is_known)
+def _is_known(t: "Translator", value: Value) -> Value:
+    return integer(operators.is_tuple(value) or known(value) is not None)
+
+
+RULES[machine.is_number] = lambda t, value: integer(arithmetic.is_number(value))
+
+
+@_rule(machine.as_numpy)
+def _as_numpy(t: "Translator", value: Value) -> Value:
+    kind, numpy = arithmetic.limits_of(value), sys.modules["numpy"]
+    return Value(Int(kind.low, kind.high, frozenset({numpy.bool_ if kind.classes == {bool} else numpy.int64})), value.parts)
+
+
+@_rule(machine.extreme)
+def _extreme(t: "Translator", greatest: Value, a: Value, b: Value) -> Value:
+    left, right, choose = arithmetic.limits_of(a), arithmetic.limits_of(b), max if known(greatest) else min
+    kind = Int(choose(left.low, right.low), choose(left.high, right.high), left.classes | right.classes)
+    return Value(kind, (t.call(f"llvm.s{choose.__name__}.i64", "i64", f"i64 {a.parts[0]}", f"i64 {b.parts[0]}"),))
+
+
+def _count_bits(t: "Translator", intrinsic: str, value: Value, *flags: str) -> Value:
+    most = max(arithmetic.limits_of(value).high, 1).bit_length()
+    return Value(Int(0, most), (t.call(f"llvm.{intrinsic}.i64", "i64", f"i64 {value.parts[0]}", *flags),))
+
+
+@_rule(machine.ones)
+def _ones(t: "Translator", value: Value) -> Value:
+    return _count_bits(t, "ctpop", value)
+
+
+@_rule(machine.width)
+def _width(t: "Translator", value: Value) -> Value:
+    zeros = _count_bits(t, "ctlz", value, "i1 false")
+    return Value(zeros.type, (t.emit(f"sub nuw nsw i64 64, {zeros.parts[0]}"),))
+
+
+@_rule(machine.lowest)
+def _lowest(t: "Translator", value: Value) -> Value:
+    zeros = _count_bits(t, "cttz", value, "i1 true")
+    return Value(Int(0, arithmetic.limits_of(zeros).high - 1), zeros.parts)
+
+
+@_rule(machine.blank)
+def _blank(t: "Translator", like: Value, size: Value) -> Value:
+    cls = like.type.thing if isinstance(like.type, Static) else operators.class_of(like.type)
+    kind = t.facts.list(t.site, tuple if issubclass(cls, tuple) else cls)
+    if isinstance(like.type, List) and like.type.cell.fixed:
+        kind.cell.type, kind.cell.fixed = like.type.cell.type, True
+    return t.blank(kind, size)
+
+
+@_rule(bytearray)
+def _bytearray(t: "Translator", size: Value) -> Value:
+    kind = t.facts.list(t.site, bytearray)
+    kind.cell.type, kind.cell.fixed = Int(0, 255), True
+    zeros = t.blank(kind, _number(size))
+    t.call("llvm.memset.p0.i64", "void", f"ptr {t.elements(zeros)}", "i8 0", f"i64 {size.parts[0]}", "i1 false")
+    return zeros
+
+
+RULES[machine.initialize] = lambda t, fresh, index, value: t.initialize(fresh, index, value)
+RULES[machine.resize] = lambda t, sequence, size: t.resize(sequence, size)
+RULES[machine.release_scratch] = lambda t: t.reset("scratch")
+
+
+@_rule(machine.any_order)
+def _any_order(t: "Translator") -> None:
+    t.frame.indifferent = t.frame
+
+
+@_rule(machine.require_any_order)
+def _require_any_order(t: "Translator") -> None:
+    if not t.frame.indifferent:
+        raise Refusal("the order of a set (sort it)")
+    t.frame.indifferent.unordered = True
+
+
+@_rule(machine.depends_on_order)
+def _depends_on_order(t: "Translator") -> None:
+    if t.frame.unordered:
+        raise Refusal("the order of a set (sort it)")
+
+
+@_rule(machine.view)
+def _view(t: "Translator", values: Value, length: Value) -> Value:
+    return Value(View(list_of(values), arithmetic.limits_of(length).high), (values.parts[0], length.parts[0]))
+
+
+@_rule(machine.each_result)
+def _each_result(t: "Translator", hook: Value, x: Value, consumer: Value, *arguments: Value) -> None:
+    def consume(result: Value) -> None:
+        t.split(result, lambda member: t.invoke(consumer, [member, *arguments]))
+
+    t.invoke(hook, [x], consumer=consume)
+
+
+@_rule(machine.learn)
+def _learn(t: "Translator", fact: Value) -> None:
+    t.facts.note(t.facts.marks, str(operators.text_of(fact)))
+
+
+@_rule(machine.learnt)
+def _learnt(t: "Translator", fact: Value) -> Value:
+    return integer(operators.text_of(fact) in t.facts.marks)
+
+
+def _changing(t: "Translator") -> list[Field]:
+    return [field for field in t.world.fields if field.assigned and field.mark is not None]
+
+
+@_rule(machine.scalars)
+def _scalars(t: "Translator") -> Value:
+    return bundle([t.fetch(field) for field in _changing(t)], Snapshot)
+
+
+@_rule(machine.restore)
+def _restore(t: "Translator", saved: Value) -> None:
+    for field, value in zip(_changing(t), unbundle(saved)) if len(_changing(t)) == len(saved.type.inner) else ():
+        t.set(field, value)
+
+
+@_rule(machine.top)
+def _top(t: "Translator", region: Value) -> Value:
+    return Value(Int(0, GREATEST), (t.emit(f"ptrtoint ptr {t.top(str(operators.text_of(region)))} to i64"),))
+
+
+@_rule(machine.undo)
+def _undo(t: "Translator", mark: Value) -> None:
+    t.undo(t.emit(f"inttoptr i64 {mark.parts[0]} to ptr"))
+
+
+@_rule(machine.attempt)
+def _attempt(t: "Translator", work: Value, *arguments: Value) -> Value:
+    done: Junction = []
+    bail: Junction = []
+    site, t.bail = t.site, bail
+    t.reach(done, lambda: t.invoke(work, arguments))
+    t.site, t.bail = (site, "bail"), None
+    t.reach(done, lambda: (t.land(bail), integer(False))[1])
+    t.site = site
+    return t.land(done)
+
+
+RULES[machine.sieve_at_once] = lambda t, holds, x, first, size: integer(-1)
+RULES[machine.never] = lambda t: t.boolean("false")

@@ -1,0 +1,194 @@
+"""A compiled kernel, and one run of it on the state of a search."""
+
+import struct
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import attrs
+
+from backtrack.contract import defines
+from backtrack.errors import Doubt, NotCompilable
+from backtrack.native import llvm
+from backtrack.native.datatypes import Float, Int, List, Struct, Type, stride, within
+from backtrack.native.facts import Facts
+from backtrack.native.fields import Field, Getter, World
+from backtrack.native.image import Full, Image, Misfit
+from backtrack.native.ir import Refusal
+from backtrack.native.kernel import Mover
+from backtrack.native.lanes import VectorTranslator
+from backtrack.native.memory import REGIONS
+from backtrack.tally import Goal
+
+MOST_PASSES = 60
+REGION = 1 << 28
+"""The address space of the heap, of scratch space and of the trail."""
+VARIANTS = 8
+"""The programs that are remembered for one class and goal, each for other types of state."""
+CLASSES = 256
+
+
+@attrs.frozen
+class Program:
+    function: Callable[[int], int]
+    marks: set[str]
+    fields: list[Field]
+    own: dict[str, Field]
+    """The fields of the kernel, by name."""
+    size: int
+    guards: list[Callable[[Any], bool]]
+    instances: list[tuple[Getter, bool]]
+    """The objects that the code knows one by one, and whether it changes them."""
+
+
+class Machine:
+    """A program with the memory that it runs on. Indexing by name reaches the kernel's attributes."""
+
+    def __init__(self, program: Program, kernel: Mover) -> None:
+        try:
+            if not all(guard(kernel) for guard in program.guards):
+                raise Misfit
+        except AttributeError:
+            raise Misfit from None
+        self.program = program
+        self._arrays: dict[str, tuple[int, Type]] = {}
+        size = 4 * REGION
+        while not self._fill(kernel, size):
+            size *= 2
+        changes = {id(get(kernel)): changed for get, changed in program.instances}
+        if len(changes) < len(program.instances) or any(map(changes.get, self.image.records)):
+            raise Misfit  # one object in two places, which the code takes to be apart
+
+    def _fill(self, kernel: Mover, size: int) -> bool:
+        self.image = image = Image(size)
+        try:
+            self.root = image.allocate(self.program.size)
+            for field in self.program.fields:
+                image.write(self.root + field.offset, field.cell.type, [field.get(kernel)])
+            image.require_apart()
+            starts = [image.allocate(REGION) for _ in REGIONS]
+        except Full:
+            return False
+        except Refusal:
+            raise Misfit from None
+        image.put(self.root, b"".join(struct.pack("PP", start, start + REGION) for start in starts))
+        self._heap = starts[0]
+        return True
+
+    def run(self) -> None:
+        if self.program.function(self.root):
+            raise Doubt
+
+    @property
+    def allocated(self) -> int:
+        """The bytes that have been taken from the heap."""
+        return int(struct.unpack("P", self.image.get(self.root, 8))[0]) - self._heap
+
+    def __getitem__(self, name: str) -> Any:
+        field = self.program.own.get(name)
+        return self.image.read(self.root + field.offset, field.cell.type, 1)[0] if field else 0
+
+    def set(self, **values: Any) -> None:
+        for name, value in values.items():
+            if field := self.program.own.get(name):
+                self.image.write(self.root + field.offset, field.cell.type, [value])
+
+    def read(self, name: str, stop: int, start: int = 0) -> Sequence[Any]:
+        """Return part of one of the kernel's arrays. One that the code does not use is all zeros."""
+        if name not in self.program.own:
+            return [0] * (stop - start)
+        address, kind = self._array(name)
+        return self.image.read(address + start * stride(kind), kind, stop - start)
+
+    def write(self, name: str, values: Sequence[Any], start: int = 0) -> None:
+        if name in self.program.own:
+            address, kind = self._array(name)
+            self.image.write(address + start * stride(kind), kind, values)
+
+    def copy(self, name: str, stop: int) -> Iterator[tuple[int, bytes]]:
+        """Yield the address and the bytes of the start of an array."""
+        if name in self.program.own:
+            address, kind = self._array(name)
+            yield address, self.image.get(address, stop * stride(kind))
+
+    def _array(self, name: str) -> tuple[int, Type]:
+        if name not in self._arrays:
+            field = self.program.own[name]
+            [address] = struct.unpack("P", self.image.get(self.root + field.offset, 8))
+            self._arrays[name] = address, field.cell.type.inner[0]
+        return self._arrays[name]
+
+
+_programs: dict[object, list[Program]] = {}
+_compiling = threading.RLock()
+
+
+def start(kernel: Mover, goal: Goal, may_compile: bool = True) -> Machine | None:
+    """Return a machine for the kernel's problem, on a program that fits it."""
+    problem = kernel.problem
+    marks = {"holds"} if defines(problem, "holds") else set()
+    if defines(problem, "update") and not defines(problem, "downdate"):
+        marks.add("restores")
+    if goal.optimizes and defines(problem, goal.bound):
+        marks.add("bounded")
+    key = type(problem), goal, frozenset(marks)
+    with _compiling:
+        programs = _programs[key] = _programs.pop(key, [])
+        for program in programs:
+            try:
+                return Machine(program, kernel)
+            except Misfit:
+                continue
+        if not may_compile:
+            return None
+        try:
+            programs.append(_compile(kernel, marks))
+            machine = Machine(programs[-1], kernel)
+        except Refusal as refusal:
+            where = f".{refusal.place}" if refusal.place else ""
+            raise NotCompilable(f"{type(problem).__name__}{where}: {refusal} cannot be compiled") from None
+        except Misfit:
+            programs.pop()
+            why = "a state whose arrays overlap or are read-only, or that has one object in two roles,"
+            raise NotCompilable(f"{type(problem).__name__}: {why} cannot be compiled") from None
+        del programs[:-VARIANTS]
+        if len(_programs) > CLASSES:
+            del _programs[next(iter(_programs))]
+        return machine
+
+
+def _compile(kernel: Mover, marks: set[str]) -> Program:
+    facts = Facts()
+    facts.marks |= marks
+    world = World(kernel, facts)
+    for _ in range(MOST_PASSES):
+        facts.changed = False
+        translator = VectorTranslator(world)
+        try:
+            translator.translate("run")
+        except RecursionError:
+            raise Refusal("code or data that is nested so deeply") from None
+        except Refusal:
+            if not facts.changed:  # else the types were not yet right
+                raise
+        size = world.settle()
+        if not facts.changed:
+            break
+    else:
+        raise Refusal("a value whose type grows without end")
+    own = {name: field for name, field in world.root.members.items() if isinstance(field, Field)}
+    for name, hook in (("x", "domain"), ("bar", "objective")):
+        if name in own and not all(map(_is_plain, within(own[name].cell.type.inner[-1] if own[name].cell.type.inner else Type()))):
+            raise Refusal(f"a value from {hook} that is not always one of int, bool, float, str, None or a tuple of these")
+    instances = [
+        (instance.get, any(isinstance(field, Field) and field.assigned for field in instance.members.values()))
+        for instance in world.instances.values()
+    ]
+    return Program(llvm.function_of(str(translator)), facts.marks, world.fields, own, size, world.guards, instances)
+
+
+def _is_plain(kind: Type) -> bool:
+    """Tell whether Python can be given back the very value, and pass it on to other workers as it is."""
+    if isinstance(kind, Int):
+        return kind.classes in ({int}, {bool})
+    return kind.cls in (float, tuple) if isinstance(kind, Float | Struct | List) else True

@@ -1,0 +1,171 @@
+"""One rule for each kind of statement."""
+
+import ast
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from backtrack.native import arithmetic, operators
+from backtrack.native.datatypes import NONE, Value, bundle, integer, unbundle
+from backtrack.native.expressions import OPERATORS, closure, condition, generator, mangled
+from backtrack.native.flow import Junction
+from backtrack.native.frames import Variable, local_names
+from backtrack.native.ir import Dead, Refusal
+from backtrack.native.iteration import LONGEST_LOOP, counter, iterate
+from backtrack.native.library import builtins
+
+if TYPE_CHECKING:
+    from backtrack.native.translator import Translator
+
+
+def assign(t: "Translator", target: ast.expr, value: Value) -> None:
+    t.site = t.frame.site, target
+    match target:
+        case ast.Name():
+            t.write(target.id, value)
+        case ast.Attribute():
+            operators.set_attribute(t, t.evaluate(target.value), mangled(t, target.attr), value)
+        case ast.Subscript():
+            operators.set_item(t, t.evaluate(target.value), t.evaluate(target.slice), value)
+        case ast.Tuple() | ast.List():
+            for part, item in zip(target.elts, unbundle(t.split(value, lambda v: _unpack(t, v, len(target.elts))))):
+                assign(t, part, item)
+        case _:
+            raise Refusal("a starred target")
+
+
+def _unpack(t: "Translator", value: Value, size: int) -> Value:
+    sequence = t.run(builtins.indexable, value)
+    arithmetic.confine(t, operators.length(t, sequence), size, size)
+    return bundle([operators.item(t, sequence, integer(position)) for position in range(size)])
+
+
+def _assign(t: "Translator", node: ast.Assign) -> None:
+    value = t.evaluate(node.value)
+    for target in node.targets:
+        assign(t, target, value)
+
+
+def _annotated(t: "Translator", node: ast.AnnAssign) -> None:
+    if node.value:
+        assign(t, node.target, t.evaluate(node.value))
+
+
+def _augmented(t: "Translator", node: ast.AugAssign) -> None:
+    def changed(old: Value) -> Value:
+        return operators.binary(t, OPERATORS[type(node.op)], old, t.evaluate(node.value), in_place=True)
+
+    match node.target:
+        case ast.Name(id=name):
+            t.write(name, changed(t.read(name)))
+        case ast.Attribute(attr=name):
+            owner, name = t.evaluate(node.target.value), mangled(t, name)
+            operators.set_attribute(t, owner, name, changed(operators.attribute(t, owner, name)))
+        case ast.Subscript():
+            container, index = t.evaluate(node.target.value), t.evaluate(node.target.slice)
+            operators.set_item(t, container, index, changed(operators.item(t, container, index)))
+
+
+def _delete(t: "Translator", node: ast.Delete) -> None:
+    for target in node.targets:
+        if not isinstance(target, ast.Subscript):
+            raise Refusal("del of a name or an attribute")
+        operators.special(t, "delitem", t.evaluate(target.value), t.evaluate(target.slice))
+
+
+def _if(t: "Translator", node: ast.If) -> None:
+    t.branch(condition(t, node.test), lambda: t.execute(node.body), lambda: t.execute(node.orelse))
+
+
+def _for(t: "Translator", node: ast.For) -> None:
+    broken: Junction = []
+
+    def turn(item: Value) -> None:
+        site = t.site
+        assign(t, node.target, item)
+        t.site = site
+        _body(t, node, broken)
+
+    source = t.evaluate(node.iter)
+    _finish(t, node, broken, lambda: iterate(t, source, t.resuming(turn), _changing(t, node)))
+
+
+def _while(t: "Translator", node: ast.While) -> None:
+    broken: Junction = []
+    count = counter(t)
+
+    def turn(out: Junction) -> None:
+        if not t.frame.ours:
+            arithmetic.confine(t, count(), 0, LONGEST_LOOP)
+        t.fork(condition(t, node.test), out)
+        _body(t, node, broken)
+
+    _finish(t, node, broken, lambda: t.loop(_changing(t, node), turn))
+
+
+def _changing(t: "Translator", loop: ast.stmt) -> frozenset[Variable]:
+    return t.frame.lent | {Variable(t.frame, name) for name in local_names(loop)}
+
+
+def _body(t: "Translator", loop: ast.For | ast.While, broken: Junction) -> None:
+    ended: Junction = []
+    site, exits = t.site, t.frame.exits
+    exits.append((broken, ended))
+    t.reach(ended, lambda: t.execute(loop.body))
+    exits.pop()
+    t.site = site, "turn"
+    t.land(ended)
+
+
+def _finish(t: "Translator", loop: ast.For | ast.While, broken: Junction, run: Callable[[], None]) -> None:
+    site = t.site
+    t.reach(broken, lambda: (run(), t.execute(loop.orelse))[1])  # type: ignore[func-returns-value]
+    t.site = site, "after"
+    t.land(broken)
+
+
+def _leave_turn(t: "Translator", node: ast.Break | ast.Continue) -> None:
+    t.jump(t.frame.exits[-1][isinstance(node, ast.Continue)])
+    raise Dead
+
+
+def _return(t: "Translator", node: ast.expr | None) -> None:
+    t.site = t.frame.site, node, "return"
+    if t.frame.on_return and isinstance(node, ast.IfExp):  # the two results then need no common type
+        t.branch(condition(t, node.test), lambda: _return(t, node.body), lambda: _return(t, node.orelse))
+    if t.frame.on_return and isinstance(node, ast.ListComp):  # the kernel takes the items one by one
+        t.give_back(generator(t, node))
+    t.give_back(t.evaluate(node) if node else NONE)
+
+
+def _raise(t: "Translator", node: ast.Raise) -> None:
+    raise Dead
+
+
+def _assert(t: "Translator", node: ast.Assert) -> None:
+    if __debug__:
+        t.fork(condition(t, node.test), [])
+
+
+def _function(t: "Translator", node: ast.FunctionDef) -> None:
+    if node.decorator_list:
+        raise Refusal("a decorator on an inner function")
+    t.write(node.name, closure(t, node))
+
+
+RULES: dict[type, Callable[["Translator", Any], object]] = {
+    ast.Assign: _assign,
+    ast.AnnAssign: _annotated,
+    ast.AugAssign: _augmented,
+    ast.Delete: _delete,
+    ast.Expr: lambda t, node: isinstance(node.value, ast.Constant) or t.evaluate(node.value),
+    ast.Pass: lambda t, node: None,
+    ast.If: _if,
+    ast.For: _for,
+    ast.While: _while,
+    ast.Break: _leave_turn,
+    ast.Continue: _leave_turn,
+    ast.Return: lambda t, node: _return(t, node.value),
+    ast.Raise: _raise,
+    ast.Assert: _assert,
+    ast.FunctionDef: _function,
+}

@@ -1,0 +1,218 @@
+"""Translates Python to LLVM by walking its syntax tree, with types in place of values."""
+
+import ast
+import builtins
+import contextlib
+import inspect
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from types import FunctionType
+from typing import Any
+
+from backtrack.native import expressions, statements
+from backtrack.native.datatypes import NONE, UNSET, Static, Union, Unset, Value, bundle, static
+from backtrack.native.fields import Fields, World
+from backtrack.native.flow import resolve
+from backtrack.native.frames import Closure, Consumer, Frame, Generator, Hook, Method, Variable, is_generator
+from backtrack.native.ir import Dead, Refusal
+from backtrack.native.library import SUBSTITUTES
+from backtrack.native.operators import construct
+from backtrack.native.primitives import RULES
+from backtrack.source import definition
+
+Keywords = Mapping[str, Value]
+LONGEST_PROGRAM = 20_000
+"""The most blocks in one program. Inlining every call could otherwise take without end."""
+
+
+class Translator(Fields):
+    """One pass over a kernel and all that it calls. This class has the names and the calls."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self.frame: Frame = None  # type: ignore[assignment]
+
+    def translate(self, method: str) -> None:
+        with contextlib.suppress(Dead):
+            self.invoke(self.fetch(self.world.member(self.world.root, method)))
+            self.leave()
+
+    def evaluate(self, node: ast.expr) -> Value:
+        return self._visit(node, expressions.RULES)  # type: ignore[no-any-return]
+
+    def execute(self, body: Sequence[ast.stmt]) -> None:
+        for node in body:
+            self._visit(node, statements.RULES)
+
+    def _visit(self, node: ast.expr | ast.stmt, rules: Mapping[type, Callable[..., Any]]) -> Any:
+        site, frame = self.site, self.frame
+        self.site = frame.site, node
+        try:
+            if type(node) not in rules:
+                raise Refusal(f"this kind of {'expression' if isinstance(node, ast.expr) else 'statement'}")
+            return rules[type(node)](self, node)
+        except Refusal as refusal:
+            if not refusal.place and not frame.ours and hasattr(node, "lineno"):
+                code = ast.unparse(node).partition("\n")[0]
+                refusal.place = f"{frame.hook} ({frame.function.__code__.co_filename}, line {node.lineno}), in `{code}`"
+            raise
+        finally:
+            self.site = site
+
+    def read(self, name: str) -> Value:
+        if owner := self.frame.owner(name):
+            return self.present(resolve(self.variables.get(Variable(owner, name), UNSET)))
+        function = self.frame.function
+        if name in function.__code__.co_freevars:
+            cell = (function.__closure__ or ())[function.__code__.co_freevars.index(name)]
+            return self.outside(id(cell), name, lambda _: cell.cell_contents)
+        names = function.__globals__
+        if name not in names and not hasattr(builtins, name):
+            raise Refusal(f"the undefined name {name}")
+        return self.outside((id(names), name), name, lambda _: names.get(name, getattr(builtins, name, Unset)))
+
+    def write(self, name: str, value: Value) -> None:
+        self.variables[Variable(self.frame, name)] = value
+
+    def outside(self, key: object, name: str, get: Callable[[Any], Any]) -> Value:
+        return self.fetch(self.world.outside(key, name, get))
+
+    def present(self, value: Value) -> Value:
+        """Doubt if a variable or attribute has no value yet."""
+
+        def member(value: Value) -> Value:
+            if value.type == UNSET.type:
+                raise Dead
+            return value
+
+        unsure = value.type == UNSET.type or (isinstance(value.type, Union) and UNSET.type in value.type.members)
+        return self.split(value, member) if unsure else value
+
+    @contextlib.contextmanager
+    def inside(self, frame: Frame) -> Iterator[None]:
+        before = self.frame, self.hook, self.checked, self.site
+        self.frame, self.hook, self.checked = frame, frame.hook, frame.checked
+        try:
+            yield
+        finally:
+            self.frame, self.hook, self.checked, self.site = before
+
+    def run(self, function: Callable[..., Any], *arguments: Value) -> Value:
+        """Inline a function of the library."""
+        return self.invoke(static(function), arguments)
+
+    def invoke(
+        self, callee: Value, arguments: Sequence[Value] = (), keywords: Keywords = {}, consumer: Consumer | None = None
+    ) -> Value:
+        """Inline a call. A consumer gets the result at each `return`, before the paths meet."""
+        if not isinstance(callee.type, Static):
+            raise Refusal("a call of something that is not known while compiling")
+        thing, hook = callee.type.thing, None
+        if isinstance(thing, Hook):
+            hook, thing = thing
+        if isinstance(thing, Method):
+            thing, arguments = thing.function.type.thing, [thing.receiver, *arguments]  # type: ignore[attr-defined]
+        if not isinstance(thing, Closure):
+            thing = inspect.unwrap(thing) if hasattr(thing, "cache_info") else thing  # a cache changes no result
+            if thing in RULES:
+                return self._apply(thing, arguments, keywords)
+            thing = SUBSTITUTES.get(thing, thing)
+            if isinstance(thing, type):
+                return construct(self, thing, arguments, keywords)
+            tree = definition(thing) if isinstance(thing, FunctionType) else None
+            if tree is None:
+                why = ", whose source cannot be read," if isinstance(thing, FunctionType) else ""
+                raise Refusal(f"a call of {getattr(thing, '__qualname__', type(thing).__name__)}{why}")
+            thing = Closure(thing, tree)
+        frame = self._frame(thing, hook)
+        values = {Variable(frame, name): value for name, value in self._bind(thing, arguments, keywords).items()}
+        if is_generator(thing.tree):
+            generator = static(Generator(frame, dict(values.items()), self.loops))
+            if consumer:
+                consumer(generator)
+            return generator
+        if consumer:
+            frame.on_return = self.resuming(consumer)
+        self.variables.update(values.items())
+        return self.enter(frame)
+
+    def enter(self, frame: Frame) -> Value:
+        """Inline the body of a function whose arguments are in place."""
+        if len(self.blocks) > LONGEST_PROGRAM:
+            raise Refusal("so much code")
+        with self.inside(frame):
+            with contextlib.suppress(Dead):
+                if isinstance(frame.tree, ast.Lambda):
+                    self.give_back(self.evaluate(frame.tree.body))
+                else:
+                    self.execute(frame.tree.body)
+                    self.give_back(NONE)
+            self.site = frame.site
+            result = self.land(frame.returns)
+        if not isinstance(result.type, Static) or result == NONE:  # else it may be a closure over this frame
+            self.variables = {key: value for key, value in self.variables.items() if key.frame is not frame}  # type: ignore[attr-defined]
+        return result
+
+    def give_back(self, value: Value) -> None:
+        """Return from the current function."""
+        if self.frame.on_return:
+            self.frame.on_return(value)
+        self.jump(self.frame.returns, NONE if self.frame.on_return else value)
+        raise Dead
+
+    def resuming(self, consumer: Consumer) -> Consumer:
+        """Return a consumer that runs in the current frame, from whichever frame it is called."""
+        frame, site = self.frame, self.site
+
+        def resume(value: Value) -> None:
+            inner = self.site
+            with self.inside(frame):
+                self.site = site, inner
+                consumer(value)
+
+        return resume
+
+    def _apply(self, thing: Any, arguments: Sequence[Value], keywords: Keywords) -> Value:
+        try:
+            inspect.signature(RULES[thing]).bind(self, *arguments, **keywords)
+        except TypeError:
+            raise Refusal(f"a call of {thing.__name__} with these arguments") from None
+        return RULES[thing](self, *arguments, **keywords) or NONE
+
+    def _frame(self, closure: Closure, hook: str | None) -> Frame:
+        site = self.site, closure.tree
+        frame = Frame(closure.function, closure.tree, closure.outer, self.frame, site, self.hook or hook)
+        caller, depth = frame.caller, 0
+        while caller:
+            depth += caller.tree is frame.tree
+            caller = caller.caller
+        if depth > (16 if frame.ours else 0):
+            raise Refusal("recursion")
+        return frame
+
+    def _bind(self, closure: Closure, arguments: Sequence[Value], keywords: Keywords) -> dict[str, Value]:
+        signature = closure.tree.args
+        positional = [argument.arg for argument in (*signature.posonlyargs, *signature.args)]
+        named = [*positional, *(argument.arg for argument in signature.kwonlyargs)]
+        values = dict(zip(positional, arguments))
+        extra = list(arguments[len(positional) :])
+        if signature.kwarg or (extra and not signature.vararg) or keywords.keys() - set(named[len(values) :]):
+            raise Refusal("a call with these arguments")
+        values.update(keywords)
+        for name in named:
+            if name not in values:
+                values[name] = self._default(closure, name, positional)
+        if signature.vararg:
+            values[signature.vararg.arg] = bundle(extra)
+        return values
+
+    def _default(self, closure: Closure, name: str, positional: list[str]) -> Value:
+        function = closure.function
+
+        def defaults() -> dict[str, Any]:
+            return dict(zip(positional[::-1], (function.__defaults__ or ())[::-1]), **function.__kwdefaults__ or {})
+
+        if name not in (defaults() if closure.defaults is None else closure.defaults):
+            raise Refusal(f"a call that leaves out {name}")
+        if closure.defaults is None:
+            return self.outside((function, name), name, lambda _: defaults()[name])
+        return closure.defaults[name]

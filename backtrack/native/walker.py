@@ -1,0 +1,194 @@
+"""Runs the compiled kernel on a piece of the tree, a slice at a time."""
+
+import itertools
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from backtrack.contract import defines
+from backtrack.errors import Doubt
+from backtrack.native.datatypes import GREATEST
+from backtrack.native.image import Misfit
+from backtrack.native.kernel import BATCH, POOL, Kernel
+from backtrack.native.program import Machine, start
+from backtrack.native.wide import WideKernel
+from backtrack.piece import Piece, Rest, Span
+from backtrack.problem import Problem, bits
+from backtrack.results import Best
+from backtrack.tally import REJECTED, Bar, Goal, Tally
+
+FIRST_FUEL = 256
+GARBAGE = 1 << 24
+"""The bytes that the heap may grow by before the state is built afresh."""
+SMALL_SUBTREE = 20_000
+"""Subtrees with fewer nodes do not fill the blocks of the wide kernel."""
+
+_LEVEL_ARRAYS = ("x", "masks", "bases", "steps", "nexts", "lefts", "tops")
+
+
+def walker_for(problem: Problem, goal: Goal, depth: int, may_compile: bool) -> "NativeWalker | None":
+    """Return compiled code loaded with the problem's state as it is now."""
+    wide = goal is Goal.COUNT and not defines(problem, "downdate")
+    machine = start((WideKernel if wide else Kernel)(problem, depth, goal), goal, may_compile)
+    return machine and NativeWalker(machine, goal)
+
+
+class NativeWalker:
+    """The compiled engine, with the methods of the Python one.
+
+    If `run` raises `Doubt`, the position and the tally are as before the call, but the state is lost.
+    """
+
+    def __init__(self, machine: Machine, goal: Goal) -> None:
+        self.machine = machine
+        self.goal = goal
+        self.done = True
+        self.nodes = 0
+        self.bar: Bar | None = None
+        self._best: Best | None = None
+        self._fuel = FIRST_FUEL
+        self._wide_level = 0
+        self._garbage = GARBAGE
+        self._marks = machine.program.marks
+        self._listed = "listed" in self._marks
+        self._masked = "bits" in self._marks and not self._listed
+        self._sieves = "holds" in self._marks or not self._masked
+        machine.set(level=0, replay=0, rejected=0)
+
+    @property
+    def bloated(self) -> bool:
+        return self.machine.allocated > self._garbage
+
+    def load(self, piece: Piece, bar: Bar | None = None, seed: int | None = None, there: bool = False) -> None:
+        """Start on a piece, from the root, or if the state is `there`, from the piece's node. May raise `Misfit`."""
+        machine, level = self.machine, len(piece.prefix)
+        if level > machine["limit"]:
+            raise Misfit
+        machine.write("x", piece.prefix)
+        self._write_rests(piece.rests)
+        machine.set(level=level * there, replay=level * (not there), entering=not piece.visited, done=False, nodes=0)
+        machine.set(seed=GREATEST if seed is None else seed, bar=bar and (bar.value,), ties=bool(bar and bar.ties))
+        self.bar, self.nodes, self.done = bar, 0, False
+
+    def run(self, budget: int, seconds: float, wanted: int = BATCH) -> list[Any]:
+        """Visit up to `budget` nodes, for about `seconds`, and return what the goal reports."""
+        machine = self.machine
+        machine.set(fuel=self._fuel, last=min(self.nodes + budget, GREATEST), wanted=min(wanted, BATCH))
+        machine.set(found_count=0, note_count=0, subtrees=0, patience=self._fuel)
+        machine.set(wide_level=self._wide_level if budget > 4 * self._fuel else GREATEST)
+        level = self._level()
+        saved = [part for name in _LEVEL_ARRAYS for part in machine.copy(name, level + 2)]
+        saved += machine.copy("pool", max(machine.read("tops", level + 2, level)))
+        saved += machine.copy("levels", machine["deepest"] + 1)
+        started = time.perf_counter()
+        try:
+            machine.run()
+        except Doubt:
+            for address, data in saved:
+                machine.image.put(address, data)
+            raise
+        before, self.nodes, self.done = self.nodes, machine["nodes"], bool(machine["done"])
+        if machine["fuel"] <= 0 and machine["note_count"] < wanted and self.nodes - before < budget:
+            self._pace(seconds / (time.perf_counter() - started + 1e-9), self.nodes - before)
+        return self._found()
+
+    def take(self) -> Tally:
+        machine = self.machine
+        levels = list(machine.read("levels", machine["deepest"] + 1))
+        tally = Tally(levels, machine["solutions"], machine["rejected"] + sum(levels[1:]), self._best, native=True)
+        machine.write("levels", [0] * len(levels))
+        machine.set(solutions=0, rejected=0, deepest=0)
+        while levels and not levels[-1]:
+            levels.pop()
+        self._best = None
+        return tally
+
+    def position(self) -> Piece:
+        """Return the work that is left. The candidates in it are no longer counted as tried."""
+        machine, level = self.machine, self._level()
+        size = level + (not machine["entering"])
+        rests = tuple(map(self._rest, *(machine.read(name, size) for name in ("masks", "bases", "steps", "nexts", "lefts"))))
+        return Piece(tuple(machine.read("x", level)), rests)
+
+    def unwind(self) -> None:
+        """Go back to the root, and drop the work that was left."""
+        machine = self.machine
+        level = machine["level"]
+        if level:
+            self._write_rests(((),) * (level + 1))
+            machine.set(replay=0, entering=False, fuel=GREATEST)
+            machine.run()
+        self.done = True
+
+    def _level(self) -> int:
+        return int(max(self.machine["level"], self.machine["replay"]))
+
+    def _pace(self, shortfall: float, nodes: int) -> None:
+        """Size the next slice, and the next subtrees for the wide kernel, by how this one went."""
+        if "wide" in self._marks and self.machine["wide_level"] < GREATEST:
+            small = nodes < min(SMALL_SUBTREE, self._fuel // 16) * self.machine["subtrees"] or not self.machine["subtrees"]
+            self._wide_level = max(min(self.machine["wide_level"], self.machine["limit"]) - small, 0)
+        self._fuel = max(min(int(self._fuel * min(shortfall, 4)), 1 << 26), 1)
+
+    def _found(self) -> list[Any]:
+        machine = self.machine
+        if not (count := machine["note_count"]):
+            return []
+        notes = machine.read("notes", count)
+        if self.goal.traces:
+            root = notes[0] < 4
+            values = [None] * root + list(machine.read("found", count, root))
+            return [(note >> 2, value, (note & 3) + REJECTED) for note, value in zip(notes, values)]
+        items = iter(machine.read("found", machine["found_count"]))
+        if 0 < min(notes) == max(notes):
+            solutions = list(zip(*[items] * notes[0]))
+        else:
+            solutions = [tuple(itertools.islice(items, length)) for length in notes]
+        if self.goal.lists:
+            return solutions
+        [value] = machine["bar"]
+        self.bar, self._best = Bar(value), Best(value, solutions[0])
+        return []
+
+    def _rest(self, mask: int, base: int, step: int, first: int, left: int) -> Rest:
+        if self._masked:
+            return bits(mask | left)
+        step = 1 if self._listed else step
+        numbers = [base + position * step for position in bits(mask)]
+        if self._listed:
+            return tuple(self.machine.read("pool", n + 1, n)[0] for n in numbers) + tuple(self.machine.read("pool", first + left, first))
+        if not numbers:
+            return range(first, first + left * step, step) if left else ()
+        # A range must stay a range, so those that were rejected after its first candidate will be tried again.
+        rest = range(numbers[0], first + left * step if left else numbers[-1] + (1 if step > 0 else -1), step)
+        self.machine.set(rejected=self.machine["rejected"] - (len(rest) - left - len(numbers)))
+        return rest
+
+    def _write_rests(self, rests: Sequence[Rest]) -> None:
+        machine = self.machine
+        if any(isinstance(rest, Span) for rest in rests):
+            raise Misfit
+        sized: Sequence[Any] = rests
+        try:
+            lefts = list(map(len, sized))
+        except OverflowError:
+            raise Misfit from None
+        machine.write("masks", [0] * (len(rests) + 1))
+        if self._masked:
+            if not all(type(value) is int and 0 <= value < 63 for rest in sized for value in rest):
+                raise Misfit
+            lefts = [sum(1 << value for value in rest) for rest in sized]
+        elif self._listed:
+            if sum(lefts) > POOL:
+                raise Misfit
+            tops = list(itertools.accumulate(lefts, initial=0))
+            machine.write("pool", list(itertools.chain.from_iterable(sized)))
+            machine.write("tops", tops)
+            machine.write("nexts", tops)
+        else:
+            if not all(type(rest) is range for rest in sized if rest):
+                raise Misfit
+            machine.write("nexts", [rest.start if rest else 0 for rest in sized])
+            if steps := [rest.step for rest in sized if rest]:
+                machine.write("steps", [rest.step if rest else steps[0] for rest in sized])
+        machine.write("lefts" if self._sieves else "masks", lefts)

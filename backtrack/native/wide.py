@@ -1,0 +1,142 @@
+"""The wide kernel: counts a subtree with almost no unpredictable branch, where a node's whole state is a few words.
+
+Each level keeps a stack of nodes that have candidates left. A round takes a block of them and makes one child of
+each. Parent and child are both always written, and kept only by moving the end of a stack, so nothing branches on
+whether a candidate is left. These nodes do not know their prefixes and cannot be given away, so a subtree is either
+finished within the slice or forgotten; the deep kernel then offers smaller ones.
+"""
+
+from typing import Any
+
+from backtrack.native.datatypes import GREATEST
+from backtrack.native.kernel import NATURAL, WIDTH, Kernel, add
+from backtrack.native.library.machine import (
+    as_expected,
+    attempt,
+    between,
+    each_result,
+    expect,
+    learn,
+    learnt,
+    release_scratch,
+    restore,
+    scalars,
+    unchecked,
+    view,
+)
+from backtrack.native.observe import Reserve
+from backtrack.problem import Problem
+from backtrack.tally import Goal
+
+BLOCK = 256
+ROOM = 2 * BLOCK + 8
+"""A stack gets at most a block of children, and only while it has less than a block."""
+LEVELS = 128
+"""The most levels below the root of a subtree."""
+WORDS = 8
+"""The most attributes that may change."""
+
+
+class WideKernel(Kernel):
+    def __init__(self, problem: Problem, depth: int, goal: Goal) -> None:
+        super().__init__(problem, depth, goal)
+        self.stacks: Any = Reserve(ROOM * (LEVELS + 2))
+        self.sizes: Any = Reserve(LEVELS + 2, NATURAL)
+        self.counts: Any = Reserve(LEVELS + 2, NATURAL)
+        self.wide_level = GREATEST  # the first level from which subtrees are tried
+        self.patience = GREATEST  # the nodes after which one is forgotten
+        self.subtrees = 0
+
+    @unchecked
+    def shortcut(self, mask: int) -> bool:
+        if self.listed or not 0 < len(scalars()) <= WORDS:
+            return False
+        learn("wide")
+        if self.level < self.wide_level or (self.sieves and self.lefts[self.level]):
+            return False
+        before = scalars(), self.solutions, self.rejected
+        finished = attempt(self.sweep, mask)
+        restore(before[0])
+        if not finished:
+            self.solutions, self.rejected, self.wide_level = before[1], before[2], self.level + 1
+        return finished  # type: ignore[no-any-return]
+
+    @unchecked
+    def sweep(self, mask: int) -> bool:
+        """Count all below the candidates of the mask, or give False. Levels are counted from the current one."""
+        self.stacks[0] = self.pack(as_expected("mask", mask) if self.masked else mask, self.origin(self.level), self.step(self.level))
+        self.sizes[0], self.sizes[1], self.counts[1] = 1, 0, 0
+        level = highest = lowest = nodes = 0
+        while highest <= lowest:
+            if level == LEVELS or nodes > self.patience:
+                self.fuel -= nodes
+                return False
+            made = min(self.sizes[level], BLOCK)
+            if not self.expand(level, made):
+                return False
+            nodes += made
+            self.counts[level + 1] += made
+            if level == lowest and self.sizes[level + 1]:
+                lowest += 1
+                self.sizes[lowest + 1] = self.counts[lowest + 1] = 0
+            # Next is the deepest full block, or if there is none, the highest level that is not empty.
+            while highest <= lowest and not self.sizes[highest]:
+                highest += 1
+            level += 1
+            while level > highest and self.sizes[level] < BLOCK:
+                level -= 1
+            level = max(level, highest)
+        for below in range(1, lowest + 2):
+            self.levels[self.level + below] += self.counts[below]
+        self.deepest = max(self.deepest, self.level + lowest + 1)
+        self.nodes += nodes
+        self.fuel -= nodes
+        self.subtrees += 1
+        return True
+
+    @unchecked
+    def expand(self, level: int, made: int) -> bool:
+        """Make one child of each of the top nodes of a stack."""
+        x = view(self.x, between(self.level + level, 0, self.limit - 1))
+        child = view(self.x, between(len(x) + 1, 1, self.limit))
+        end = level * ROOM + self.sizes[level]
+        kept = end - made
+        out = (level + 1) * ROOM + self.sizes[level + 1]
+        for place in range(end - made, end):
+            release_scratch()
+            mask, origin, step, state = self.stacks[place]
+            others = between(mask & mask - 1, 0, mask)
+            self.stacks[kept] = others, origin, step, state
+            kept += others != 0
+            restore(state)
+            self.problem.update(x, self.candidate(origin, step, mask))
+            if self.problem.is_solution(child):
+                self.solutions = add(self.solutions, self.problem.weight(child))
+            if len(child) < self.depth:
+                self.left = 0
+                each_result(self.problem.domain, child, self.push, child, out)
+                if self.left < 0:
+                    return False
+                out += self.left != 0
+        self.sizes[level] = between(kept - level * ROOM, 0, ROOM)
+        self.sizes[level + 1] = between(out - (level + 1) * ROOM, 0, ROOM)
+        return True
+
+    @unchecked
+    def push(self, domain: Any, x: Any, place: int) -> None:
+        """Write a node with its sieved domain, and leave the mask in `left`, or -1 if the domain is too long."""
+        if not self.classify(domain) or self.listed:
+            return
+        if self.masked:
+            expect("mask", domain.mask)
+            self.left = mask = self.sieve_bits(x, domain.mask) if learnt("holds") else domain.mask
+            self.stacks[place] = self.pack(mask, 0, 1)
+        elif len(domain) > WIDTH:
+            self.left = -1
+        else:
+            self.expect_range(domain)
+            self.left = mask = self.sieve(x, domain.start, domain.step, min(len(domain), WIDTH))
+            self.stacks[place] = self.pack(mask, domain.start, domain.step)
+
+    def pack(self, mask: int, origin: int, step: int) -> Any:
+        return mask, origin, step, scalars()
