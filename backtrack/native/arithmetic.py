@@ -11,6 +11,7 @@ from backtrack.native.datatypes import (
     LEAST,
     Float,
     Int,
+    Lanes,
     Value,
     integer,
     is_boolean,
@@ -33,6 +34,8 @@ def is_number(value: Value) -> bool:
 
 def limits_of(value: Value) -> Int:
     """Return the type of a value that Python requires to be an integer."""
+    if isinstance(value.type, Lanes):
+        raise Refusal("a vector in place of one integer")
     if not isinstance(value.type, Int):
         raise Dead
     return value.type

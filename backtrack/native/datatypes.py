@@ -13,9 +13,12 @@ from typing import Any, NamedTuple
 
 import attrs
 
+from backtrack.native.ir import Refusal
+
 LEAST, GREATEST = -(1 << 63), (1 << 63) - 1
 LONGEST = (1 << 31) - 1
 """The most elements in a list."""
+LANES = 16
 
 
 class Type:
@@ -61,6 +64,39 @@ class Int(Type):
     @property
     def formats(self) -> tuple[str, ...]:
         return ("" if self.low == self.high else _narrowest(self.low, self.high),)
+
+
+@attrs.frozen
+class Lanes(Type):
+    """An integer for each of `LANES` candidates: a vector, or with a slope, the first of a ramp that goes by 1 or -1."""
+
+    each: Int = attrs.field()
+    slope: int = 0
+
+    @each.validator
+    def _fits(self, _: object, each: Int) -> None:
+        if each.low < ~LONGEST or each.high > LONGEST:
+            raise Refusal("a vector of large integers")
+
+    @property
+    def bits(self) -> int:
+        return 8 * struct.calcsize(_narrowest(min(self.each.low, -1), self.each.high))
+
+    @property
+    def vector(self) -> str:
+        return f"<{LANES} x i{self.bits}>"
+
+    @property
+    def formats(self) -> tuple[str, ...]:
+        raise Refusal("a vector in memory")
+
+    @property
+    def registers(self) -> tuple[str, ...]:
+        return ("i64" if self.slope else self.vector,)
+
+    @property
+    def family(self) -> object:
+        return Int
 
 
 @attrs.frozen

@@ -5,6 +5,7 @@ from backtrack.native.datatypes import (
     LEAST,
     Cell,
     Int,
+    Lanes,
     List,
     Nothing,
     Snapshot,
@@ -74,6 +75,8 @@ class Facts:
         match a, b:
             case Int(), Int():
                 return _join_integers(a, b, widen)
+            case Int() | Lanes(), Int() | Lanes():
+                return Lanes(_join_integers(getattr(a, "each", a), getattr(b, "each", b), widen))
             case Struct(), Struct() if len(a.items) == len(b.items):
                 items = (self.join(i, j, (site, n), widen) for n, (i, j) in enumerate(zip(a.items, b.items)))
                 return Struct(tuple(items), a.cls, a.names)

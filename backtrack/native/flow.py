@@ -11,10 +11,12 @@ from typing import NamedTuple
 import attrs
 
 from backtrack.native.datatypes import (
+    LANES,
     NONE,
     UNSET,
     Cell,
     Int,
+    Lanes,
     List,
     Nothing,
     Struct,
@@ -84,6 +86,11 @@ class Flow(Builder):
 
     def jump(self, junction: Junction, value: Value = NONE) -> None:
         junction.append(Edge(self.block, self.variables, value))
+
+    def leave_turn(self, junction: Junction) -> None:
+        """`break` or `continue`."""
+        self.jump(junction)
+        raise Dead
 
     def reach(self, junction: Junction, work: Callable[[], Value | None]) -> None:
         """Do some work, and if control gets to its end, jump with its result."""
@@ -205,6 +212,8 @@ class Flow(Builder):
         """Return a value in the form of a type that holds it."""
         if value.type == kind:
             return value
+        if isinstance(kind, Lanes):
+            return Value(kind, (self.spread(value, kind),))
         if isinstance(kind, Union):
             return self._to_union(value, kind)
         if isinstance(value.type, Struct) and isinstance(kind, Struct):
@@ -213,6 +222,18 @@ class Flow(Builder):
         if isinstance(value.type, Struct) and isinstance(kind, List):
             return self.new_list(kind, unbundle(value))
         return Value(kind, value.parts)
+
+    def spread(self, value: Value, kind: Lanes) -> str:
+        """Return an integer, a ramp or a vector as a vector of some width."""
+        own, [operand], lane = value.type, value.parts, f"i{kind.bits}"
+        if isinstance(own, Lanes) and not own.slope:
+            change = "sext" if own.bits < kind.bits else "trunc"
+            return operand if own.bits == kind.bits else self.emit(f"{change} {own.vector} {operand} to {kind.vector}")
+        one = self.emit(f"insertelement {kind.vector} poison, {lane} {self.emit(f'trunc i64 {operand} to {lane}')}, i64 0")
+        every = self.emit(f"shufflevector {kind.vector} {one}, {kind.vector} poison, <{LANES} x i32> zeroinitializer")
+        if not isinstance(own, Lanes):
+            return every
+        return self.emit(f"add {kind.vector} {every}, <{', '.join(f'{lane} {n * own.slope}' for n in range(LANES))}>")
 
     def _to_union(self, value: Value, kind: Union) -> Value:
         families = [member.family for member in kind.members]

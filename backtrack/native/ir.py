@@ -5,7 +5,6 @@ import itertools
 import attrs
 
 DOUBT = "doubt"
-"""The label at which compiled code gives up, so that Python can take over."""
 
 
 class Dead(Exception):
@@ -23,9 +22,9 @@ class Block:
     """Straight-line code that can only be left early by doubt. Lines can be added even after its end is set."""
 
     label: str
+    end: str
     phis: list[str] = attrs.Factory(list)
     lines: list[str] = attrs.Factory(list)
-    end: str = f"br label %{DOUBT}"
 
     @property
     def exit(self) -> str:
@@ -43,6 +42,8 @@ class Builder:
         self._numbers = itertools.count()
         self._declarations: dict[str, None] = {}
         self._tags: dict[object, int] = {}
+        self.doubt = DOUBT
+        """The label at which the code gives up."""
         self.blocks: list[Block] = []
         self.entry = self.new_block()
         self.block = self.new_block()
@@ -52,7 +53,7 @@ class Builder:
         return f"%v{next(self._numbers)}"
 
     def new_block(self) -> Block:
-        self.blocks.append(Block(f"b{next(self._numbers)}"))
+        self.blocks.append(Block(f"b{next(self._numbers)}", f"br label %{self.doubt}"))
         return self.blocks[-1]
 
     def emit(self, instruction: str) -> str:
@@ -81,10 +82,10 @@ class Builder:
             return ""
         return self.emit(instruction)
 
-    def guard(self, condition: str, otherwise: str = DOUBT) -> None:
+    def guard(self, condition: str) -> None:
         """Go on only if the condition, an `i1`, is true."""
         label = f"g{next(self._numbers)}"
-        self.do(f"br i1 {condition}, label %{label}, label %{otherwise}, !prof !1\n{label}:")
+        self.do(f"br i1 {condition}, label %{label}, label %{self.doubt}, !prof !1\n{label}:")
 
     def tag(self, region: object) -> str:
         """Return the suffix by which LLVM knows that accesses to different regions never overlap."""

@@ -8,7 +8,7 @@ is settled while compiling.
 from typing import Any
 
 from backtrack.chance import shuffle
-from backtrack.native.datatypes import GREATEST, LEAST, Int
+from backtrack.native.datatypes import GREATEST, LANES, LEAST, Int
 from backtrack.native.library.machine import (
     any_order,
     as_expected,
@@ -318,7 +318,7 @@ class Kernel(Mover):
     def sieve(self, x: Any, first: int, step: int, size: int) -> Any:
         mask = -1
         if learnt("holds") and not self.listed and is_known(step) and step == 1:
-            mask = sieve_at_once(self.problem.holds, x, as_expected("number", first), size)
+            mask = self.sieve_by_vectors(x, first, size)
         if mask < 0:
             mask = 0
             for position in range(size):
@@ -326,6 +326,16 @@ class Kernel(Mover):
         mask = between(mask, 0, (1 << WIDTH) - 1)
         self.rejected += size - len(Bits(mask))
         return mask
+
+    @unchecked
+    def sieve_by_vectors(self, x: Any, first: int, size: int) -> Any:
+        mask = 0
+        for start in range(0, size, LANES):
+            some = sieve_at_once(self.problem.holds, x, self.value(first + start), min(size - start, LANES))
+            if some < 0:
+                return -1
+            mask |= some << start
+        return mask & (1 << size) - 1
 
     @unchecked
     def try_in_turn(self, first: int, step: int, left: int) -> Any:

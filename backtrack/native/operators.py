@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from backtrack.native import arithmetic
+from backtrack.native import arithmetic, vectors
 from backtrack.native.datatypes import (
     BOOL,
     NONE,
     Float,
     Int,
+    Lanes,
     List,
     Static,
     Struct,
@@ -47,6 +48,8 @@ def class_of(kind: Type) -> type:
             return next(iter(kind.classes)) if len(kind.classes) == 1 else int
         case Float() | Struct() | List():
             return kind.cls
+        case Lanes():
+            return class_of(kind.each)
         case View():
             return list
         case Static(thing=Instance(sample=thing)) | Static(thing=thing):
@@ -96,6 +99,8 @@ def truth(t: "Translator", value: Value) -> Value:
         case Int() | Float():
             [bit] = (result := arithmetic.compare(t, "ne", value, integer(0))).parts
             return Value(BOOL, (bit,)) if known(result) is None else integer(bool(known(result)))
+        case Lanes():
+            return vectors.compare(t, "ne", value, integer(0))
         case Text():
             return t.boolean(t.bit(value))
     if method(value, "__bool__"):
@@ -106,7 +111,7 @@ def truth(t: "Translator", value: Value) -> Value:
 
 
 def negation(t: "Translator", boolean: Value) -> Value:
-    return arithmetic.binary(t, "xor", boolean, integer(True))
+    return binary(t, "xor", boolean, integer(True))
 
 
 def length(t: "Translator", value: Value) -> Value:
@@ -118,12 +123,16 @@ def length(t: "Translator", value: Value) -> Value:
 
 
 def unary(t: "Translator", name: str, value: Value) -> Value:
+    if vectors.is_vector(value):
+        return vectors.unary(t, name, value)
     return t.split(value, lambda v: arithmetic.unary(t, name, v) if arithmetic.is_number(v) else special(t, name, v))
 
 
 def binary(t: "Translator", name: str, a: Value, b: Value, in_place: bool = False) -> Value:
     if isinstance(a.type, Union) or isinstance(b.type, Union):
         return t.split(a, lambda i: t.split(b, lambda j: binary(t, name, i, j, in_place)))
+    if vectors.is_vector(a, b):
+        return vectors.binary(t, name, a, b)
     if name == "pow" and isinstance(a.type, Int) and isinstance(b.type, Int):
         return binary(t, "mul", a, a) if known(b) == 2 else t.run(numbers.power, a, b)
     if arithmetic.is_number(a) and arithmetic.is_number(b):
@@ -139,6 +148,8 @@ def binary(t: "Translator", name: str, a: Value, b: Value, in_place: bool = Fals
 def compare(t: "Translator", name: str, a: Value, b: Value) -> Value:
     if isinstance(a.type, Union) or isinstance(b.type, Union):
         return t.split(a, lambda i: t.split(b, lambda j: compare(t, name, i, j)))
+    if vectors.is_vector(a, b):
+        return vectors.compare(t, name, a, b)
     if arithmetic.is_number(a) and arithmetic.is_number(b):
         return arithmetic.compare(t, name, a, b)
     if name == "ne":
@@ -182,6 +193,8 @@ def identical(t: "Translator", a: Value, b: Value) -> Value:
 def item(t: "Translator", container: Value, index: Value) -> Value:
     if isinstance(container.type, Union) or isinstance(index.type, Union):
         return t.split(container, lambda c: t.split(index, lambda i: item(t, c, i)))
+    if vectors.is_vector(index):
+        return vectors.load(t, container, index, t.lanes)
     if isinstance(container.type, List | View) and isinstance(index.type, Int):
         return t.get(container, _index(container, index))
     if is_tuple(container) and isinstance(index.type, Int):

@@ -74,7 +74,7 @@ def _isinstance(t: "Translator", value: Value, classes: Value) -> Value:
         raise Refusal("isinstance with anything but classes")
 
     def test(member: Value) -> Value:
-        possible = getattr(member.type, "classes", None) or [operators.class_of(member.type)]
+        possible = getattr(getattr(member.type, "each", member.type), "classes", None) or [operators.class_of(member.type)]
         answers = {issubclass(cls, wanted) or issubclass(original(cls), wanted) for cls in possible}
         if len(answers) > 1:
             raise Refusal("isinstance on a number whose class varies")
@@ -272,5 +272,5 @@ def _attempt(t: "Translator", work: Value, *arguments: Value) -> Value:
     return t.land(done)
 
 
-RULES[machine.sieve_at_once] = lambda t, holds, x, first, size: integer(-1)
+RULES[machine.sieve_at_once] = lambda t, holds, x, first, size: t.sieve(holds, x, first, size)
 RULES[machine.never] = lambda t: t.boolean("false")

@@ -124,8 +124,7 @@ def _finish(t: "Translator", loop: ast.For | ast.While, broken: Junction, run: C
 
 
 def _leave_turn(t: "Translator", node: ast.Break | ast.Continue) -> None:
-    t.jump(t.frame.exits[-1][isinstance(node, ast.Continue)])
-    raise Dead
+    t.leave_turn(t.frame.exits[-1][isinstance(node, ast.Continue)])
 
 
 def _return(t: "Translator", node: ast.expr | None) -> None:

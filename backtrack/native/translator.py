@@ -29,6 +29,8 @@ class Translator(Fields):
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
+        self.lanes = NONE
+        """How many candidates a vector holds."""
         self.frame: Frame = None  # type: ignore[assignment]
 
     def translate(self, method: str) -> None:

@@ -1,0 +1,98 @@
+"""Arithmetic on one integer for each of `LANES` candidates, in lanes as narrow as the limits allow."""
+
+from backtrack.native import arithmetic
+from backtrack.native.datatypes import LANES, Int, Lanes, List, Value, integer, known, layout
+from backtrack.native.ir import Refusal
+from backtrack.native.memory import Memory, storage
+
+_BOOLEAN = frozenset({bool})
+
+
+def is_vector(*values: Value) -> bool:
+    return any(isinstance(value.type, Lanes) for value in values)
+
+
+def limits(value: Value) -> Int:
+    kind = value.type.each if isinstance(value.type, Lanes) else value.type
+    if not isinstance(kind, Int) or not kind.classes <= {int, bool}:
+        raise Refusal("a vector of anything but plain integers")
+    return kind
+
+
+def binary(m: Memory, name: str, a: Value, b: Value) -> Value:
+    if name not in ("add", "sub", "mul", "and", "or", "xor"):
+        raise Refusal(f"{name} on vectors")
+    logical = name in ("and", "or", "xor") and limits(a).classes == limits(b).classes == _BOOLEAN
+    each = Int(*arithmetic.span(name, limits(a), limits(b)), _BOOLEAN if logical else frozenset({int}))
+    slopes = [getattr(value.type, "slope", None) for value in (a, b)]
+    if name in ("add", "sub") and None in slopes and 0 not in slopes:  # a ramp stays one, and so can index a list
+        kind = Lanes(each, slopes[0] or slopes[1] * (1 if name == "add" else -1))  # type: ignore[operator]
+        return Value(kind, (m.emit(f"{name} i64 {a.parts[0]}, {b.parts[0]}"),))
+    kind = Lanes(each)
+    return Value(kind, (m.emit(f"{name} {kind.vector} {m.spread(a, kind)}, {m.spread(b, kind)}"),))
+
+
+def compare(m: Memory, name: str, a: Value, b: Value) -> Value:
+    kind = _common(a, b)
+    return _boolean(m, m.emit(f"icmp {arithmetic.PREDICATES[name]} {kind.vector} {m.spread(a, kind)}, {m.spread(b, kind)}"))
+
+
+def unary(m: Memory, name: str, value: Value) -> Value:
+    negated = binary(m, "sub", integer(-1 if name == "invert" else 0), value)
+    if name != "abs":
+        return binary(m, "add", value, integer(0)) if name == "pos" else negated
+    kind = Lanes(Int(0, max(limits(value).high, limits(negated).high)))
+    operand = f"{kind.vector} {m.spread(value, kind)}"
+    return Value(kind, (m.call(f"llvm.abs.v{LANES}i{kind.bits}", kind.vector, operand, "i1 false"),))
+
+
+def select(m: Memory, condition: Value, a: Value, b: Value) -> Value:
+    kind = _common(a, b)
+    choices = f"{kind.vector} {m.spread(a, kind)}, {kind.vector} {m.spread(b, kind)}"
+    return Value(kind, (m.emit(f"select <{LANES} x i1> {_bits(m, condition)}, {choices}"),))
+
+
+def mask(m: Memory, condition: Value) -> Value:
+    """Return the integer whose bit i is the truth of lane i."""
+    packed = m.emit(f"bitcast <{LANES} x i1> {_bits(m, condition)} to i{LANES}")
+    return Value(Int(0, (1 << LANES) - 1), (m.emit(f"zext i{LANES} {packed} to i64"),))
+
+
+def load(m: Memory, sequence: Value, index: Value, count: Value) -> Value:
+    """Load the elements at a ramp, of which the first `count` must be in bounds. The image has room for the rest."""
+    slope, kind = getattr(index.type, "slope", 0), sequence.type
+    if not slope or not isinstance(kind, List):
+        raise Refusal("gathering elements from all over a list")
+    each = limits(Value(kind.cell.type))
+    if each.low == each.high:
+        raise Refusal("a vector of elements that take no room")
+    [first], [length], [code] = index.parts, m.length(sequence).parts, each.formats
+    last = m.emit(f"{'add' if slope > 0 else 'sub'} i64 {first}, {m.emit(f'sub i64 {count.parts[0]}, 1')}")
+    low, high = (first, last)[::slope]
+    m.guard(m.emit(f"icmp ult i64 {high}, {length}"))
+    if limits(index).low < 0:
+        m.guard(m.emit(f"icmp sge i64 {low}, 0"))
+    start = first if slope > 0 else m.emit(f"sub i64 {first}, {LANES - 1}")
+    stored, result = f"<{LANES} x {storage(code)}>", Lanes(each)
+    vector = m.emit(f"load {stored}, ptr {m.address(sequence, Value(Int(), (start,)))}, align 1{m.tag(kind.root)}")
+    if slope < 0:
+        order = ", ".join(f"i32 {lane}" for lane in reversed(range(LANES)))
+        vector = m.emit(f"shufflevector {stored} {vector}, {stored} poison, <{LANES} x i32> <{order}>")
+    if stored != result.vector:
+        vector = m.emit(f"zext {stored} {vector} to {result.vector}")
+    return Value(result, (vector,))
+
+
+def _common(a: Value, b: Value) -> Lanes:
+    left, right = limits(a), limits(b)
+    return Lanes(Int(min(left.low, right.low), max(left.high, right.high), left.classes | right.classes))
+
+
+def _bits(m: Memory, value: Value) -> str:
+    kind = Lanes(limits(value))
+    return m.emit(f"icmp ne {kind.vector} {m.spread(value, kind)}, zeroinitializer")
+
+
+def _boolean(m: Memory, bits: str) -> Value:
+    kind = Lanes(Int(0, 1, _BOOLEAN))
+    return Value(kind, (m.emit(f"zext <{LANES} x i1> {bits} to {kind.vector}"),))
