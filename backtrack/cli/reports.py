@@ -75,7 +75,8 @@ class Reporter:
         lines = [f"nodes      {nodes}", f"solutions  {estimate.solutions}"]
         if mems is not None:
             lines.append(f"mems       {mems} ({int(mems.value) / int(nodes.value):.1f} a node)")
-        time = f"{seconds} s" if seconds.value < 100 else f"{duration(seconds.value)} ± {duration(seconds.error)}"
+        in_units = 100 < seconds.value < 1e100
+        time = f"{duration(seconds.value)} ± {duration(seconds.error)}" if in_units else f"{seconds} s"
         lines.append(f"time       {time} on one core of the {estimate.engine} engine")
         lines.append(f"from {_many(estimate.probes, 'probe')}; ± is half of a 95% interval")
         self._sums(*lines, levels=[it.value for it in estimate.levels], errors=[it.error for it in estimate.levels])

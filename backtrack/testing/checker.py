@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import inspect
+import itertools
 import random
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -180,16 +181,16 @@ def _tests(problem: Problem, budget: int, oracle: Oracle | None, watch: Watch) -
         for path in [x for sample in samples for x in sample.solutions[:2]]:
             walk.follow(path, budget)
     solutions = walk.solutions if whole else [x for sample in samples for x in sample.solutions] + walk.solutions
-    engines.totals(solutions[0] if solutions else walk.deepest)
     if oracle:
         consult(oracle, walk, solutions, budget, watch)
+    engines.compare(itertools.chain(samples, engines.totals(solutions[0] if solutions else walk.deepest)))
     leftovers = tuple(f"self.{name}" for name in walk.leftovers)
     return Report(type(problem).__name__, 1, len(walk.visits), int(not whole), leftovers, engines.reason)
 
 
 def _expect_same_tree(walk: Walk, searched: Outcome) -> None:
     """The walk lists each domain on entering its level, whereas a search draws from a generator as it goes."""
-    nodes = sum(searched.sums["profile"])
+    nodes = sum(searched.tally.levels)
     if nodes != len(walk.visits):
         finding = f"a search visits {nodes} nodes and not {len(walk.visits)}, because domain is a generator that"
         raise walk.specimen.mistake(

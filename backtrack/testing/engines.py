@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from backtrack.contract import defines
@@ -10,7 +10,7 @@ from backtrack.errors import NotCompilable
 from backtrack.jobs.watch import Watch
 from backtrack.problem import Prefix, Problem
 from backtrack.search import Search
-from backtrack.tally import Goal
+from backtrack.tally import Goal, Tally
 from backtrack.testing.mistake import Mistake, raising, short
 from backtrack.testing.specimen import key
 
@@ -19,13 +19,24 @@ SEEDS = (None, 1, 2, 3)
 
 
 class Outcome(NamedTuple):
+    """What one engine made of one stretch."""
+
+    goal: Goal
+    prefix: Prefix
+    seed: int | None
     done: bool
     solutions: list[tuple[Any, ...]]
     """Those that were listed, or the best one."""
-    sums: dict[str, Any]
+    tally: Tally
 
     def results(self) -> dict[str, Any]:
-        return {**self.sums, "solutions": [tuple(map(key, x)) for x in self.solutions]}
+        """Return what must be the same on both engines."""
+        solutions, tally = [tuple(map(key, x)) for x in self.solutions], self.tally
+        if self.goal.optimizes:
+            return {"best value": tally.best and tally.best.value, "solutions": solutions}
+        if self.seed is not None:  # a shuffled search starts again when compiled code steps aside
+            return {"solutions": list(dict.fromkeys(solutions))}
+        return {"solutions": solutions, "profile": list(filter(None, tally.levels)), "count": tally.solutions}
 
 
 class Engines:
@@ -37,58 +48,58 @@ class Engines:
         self._problem, self._budget, self._watch = problem, budget, watch
 
     def samples(self) -> Iterator[Outcome]:
-        """Yield what the search in order finds and, unless that is everything, what shuffled searches do."""
+        """Yield what Python finds in order and, unless that is everything, in shuffled searches."""
         for seed in SEEDS:
-            outcome = self._compare(Goal.SOLVE, (), seed)
+            outcome = self._interpret(Goal.SOLVE, (), seed)
             yield outcome
             if outcome.done:
                 return
 
-    def totals(self, path: Prefix) -> None:
-        """Compare counting and optimising on the largest subtree along `path` that fits the budget."""
+    def totals(self, path: Prefix) -> Iterator[Outcome]:
+        """Yield what Python counts and optimises in the largest subtree along `path` that fits the budget.
+
+        The subtree must be whole, because a compiled count takes its nodes in any order.
+        """
         goals = [Goal.COUNT]
         if defines(self._problem, "objective"):
             bounded = [goal for goal in (Goal.MAXIMIZE, Goal.MINIMIZE) if defines(self._problem, goal.bound)]
             goals += bounded or [Goal.MAXIMIZE]
         lengths = sorted({len(path) - (len(path) >> halvings) for halvings in range(len(path).bit_length() + 1)})
         for goal in goals:
-            for length in lengths:
-                if self.reason or self._compare(goal, path[:length]).done:
-                    break
+            outcomes = (self._interpret(goal, path[:length], None) for length in lengths)
+            yield from itertools.islice((outcome for outcome in outcomes if outcome.done), 1)
 
-    def _compare(self, goal: Goal, prefix: Prefix, seed: int | None = None) -> Outcome:
-        interpreted = Search(self._problem, goal, "python")
-        try:
-            expected = self._run(interpreted, prefix, seed)
-        except Exception as error:  # a search gets further than the walk, which asks so much at each node
-            if not (blamed := re.search(r"in the hook \S+\.(\w+)", " ".join(getattr(error, "__notes__", ())))):
-                raise
-            raise Mistake(self._problem, blamed[1], interpreted.python.x, raising(blamed[1], error)) from error
-        if self.reason or not (expected.done or goal.lists):  # a compiled count takes the nodes in any order
-            return expected
-        try:
-            found = self._run(Search(self._problem, goal, "native"), prefix, seed, finish=expected.done)
-        except NotCompilable as refusal:
-            self.reason = str(refusal)
-            return expected
-        for (what, python), native in zip(expected.results().items(), found.results().values()):
-            if python != native:
+    def compare(self, outcomes: Iterable[Outcome]) -> None:
+        """Expect the same outcomes of the native engine, if it compiles the plugin."""
+        for expected in outcomes:
+            try:
+                search = Search(self._problem, expected.goal, "native")
+            except NotCompilable as refusal:
+                self.reason = str(refusal)
+                return
+            found = self._run(search, expected.prefix, expected.seed, self._budget * (2 if expected.done else 1))
+            for (what, python), native in zip(expected.results().items(), found.results().values()):
+                if python == native:
+                    continue
                 if what == "solutions":
                     python, native = next(pair for pair in itertools.zip_longest(python, native) if pair[0] != pair[1])
                 finding = f"the engines disagree on the {what}: python gives {short(python)}, native {short(native)}"
-                raise Mistake(self._problem, "engine", prefix, finding)
-        return expected
+                raise Mistake(self._problem, "engine", expected.prefix, finding)
 
-    def _run(self, search: Search, prefix: Prefix, seed: int | None, finish: bool = False) -> Outcome:
-        budget = self._budget * (2 if finish else 1)
+    def _interpret(self, goal: Goal, prefix: Prefix, seed: int | None) -> Outcome:
+        search = Search(self._problem, goal, "python")
+        try:
+            return self._run(search, prefix, seed, self._budget)
+        except Exception as error:  # a search gets further than the walk, which asks so much at each node
+            if not (blamed := re.search(r"in the hook \S+\.(\w+)", " ".join(getattr(error, "__notes__", ())))):
+                raise
+            raise Mistake(self._problem, blamed[1], search.python.x, raising(blamed[1], error)) from error
+
+    def _run(self, search: Search, prefix: Prefix, seed: int | None, budget: int) -> Outcome:
         search.load(search.locate(prefix), seed=seed)
         found = []
         while not search.done and search.nodes < budget:
             self._watch.check()
             found += search.step(budget - search.nodes)
         tally = search.take()
-        levels = list(itertools.dropwhile(lambda nodes: not nodes, reversed(tally.levels)))[::-1]
-        if search.goal.optimizes:
-            best = tally.best
-            return Outcome(search.done, [best.solution] if best else [], {"best value": best and best.value})
-        return Outcome(search.done, found, {"profile": levels, "count": tally.solutions})
+        return Outcome(search.goal, prefix, seed, search.done, [tally.best.solution] if tally.best else found, tally)
