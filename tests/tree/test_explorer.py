@@ -79,6 +79,8 @@ def test_a_click_shows_the_board_prefix_and_subtree(explore):
     assert page.inner_text("#subtree") == "3 nodes, 1 solution"
     assert [at for at, text in enumerate(page.locator("#board span").all_inner_texts()) if text] == [1, 7]
     assert page.locator("#profile td:nth-child(2)").all_inner_texts() == ["1", "4", "6", "4", "2"]
+    shares = page.locator("#profile div div").evaluate_all("(bars) => bars.map((bar) => parseInt(bar.style.width))")
+    assert shares == [0, 0, 16, 25, 50]
 
 
 def test_the_replay_is_algorithm_b_forwards_and_backwards(explore):

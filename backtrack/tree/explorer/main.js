@@ -153,5 +153,6 @@ new ResizeObserver(() => {
 byId("note").textContent = tree.data.note;
 byId("cut-legend").hidden = !byId("cut").textContent;
 byId("next-solution").disabled = byId("previous-solution").disabled = !tree.solutions.length;
+buildProfile(tree);
 view.fit();
 show();

@@ -26,62 +26,73 @@ function showNode(tree, node) {
   const kind = tree.kind(node);
   const place =
     kind === "solution" ? ` ${number(tree.solutions.indexOf(node) + 1)} of ${number(tree.solutions.length)}` : "";
-  const partial = tree.unfinished(node) || tree.profile(node)[tree.data.cutLevel] > 0;
+  const profile = tree.profile(node);
+  const partial = tree.unfinished(node) || profile[tree.data.cutLevel] > 0;
   byId("kind").textContent = node || kind !== "inner node" ? kind + place : "root";
   byId("kind").dataset.kind = kind;
-  byId("board").replaceChildren(picture(tree, node));
+  showRendering(tree, node);
   byId("prefix").replaceChildren(...chips(path.length, path.length, (at) => element("code", "", tree.value(path[at]))));
-  byId("prefix").scrollTop = byId("prefix").scrollHeight;
   byId("level").textContent = number(tree.level[node]);
   byId("subtree").textContent =
     `${counted(tree.size[node], "node")}, ${counted(tree.solutionsBelow[node], "solution")}${partial ? " before the cut" : ""}`;
-  showProfile(tree, node);
+  showProfile(profile, tree.level[node]);
+  byId("prefix").scrollTop = byId("prefix").scrollHeight;
 }
 
-/** The node's rendering: a chequered board on which the newest square stands out, or else its text. */
-function picture(tree, node) {
-  const [lines, rows] = [tree.rendering(node), tree.board(node)];
+/** Show the node's rendering as a chequered board on which the newest square stands out, or else as text. */
+function showRendering(tree, node) {
+  const [lines, rows, panel] = [tree.rendering(node), tree.board(node), byId("board")];
+  const kept = tree.data.edit.length;
   if (!lines)
-    return tree.data.edit.length
-      ? `The page has room for the first ${counted(tree.data.edit.length, "rendering")}.`
-      : "";
-  if (!rows || rows.length * rows[0].length > MOST_SQUARES) return element("pre", "", lines.join("\n"));
+    return panel.replaceChildren(kept ? `The page has room for the first ${counted(kept, "rendering")}.` : "");
+  if (!rows || rows.flat().length > MOST_SQUARES) return panel.replaceChildren(element("pre", "", lines.join("\n")));
+
+  // The squares are kept from node to node: laying out hundreds afresh would be most of the time that a click takes.
+  const texts = rows.flat();
+  if (panel.querySelector(".squares")?.children.length !== texts.length) {
+    panel.replaceChildren(element("div", "squares", ...texts.map(() => element("span", ""))));
+  }
+  const board = Object.assign(panel.firstChild, { role: "img", title: lines.join("\n") });
   const before = tree.board(tree.parent[node]) ?? rows;
-  const squares = rows.flatMap((row, r) =>
-    row.map((text, c) => element("span", text && text !== before[r]?.[c] ? "new" : (r + c) % 2 ? "dark" : "", text)),
-  );
-  const board = Object.assign(element("div", "squares", ...squares), { role: "img", title: lines.join("\n") });
+  [...board.children].forEach((square, at) => {
+    const [text, row, column] = [texts[at], Math.floor(at / rows[0].length), at % rows[0].length];
+    const className = text && text !== before[row]?.[column] ? "new" : (row + column) % 2 ? "dark" : "";
+    if (square.className !== className) square.className = className;
+    if (square.textContent !== text) square.textContent = text;
+  });
   board.style.setProperty("--columns", rows[0].length);
   board.style.setProperty("--longest", Math.max(rows.length, rows[0].length));
-  board.style.setProperty("--letters", Math.max(1, ...rows.flat().map((text) => text.length)));
-  return board;
+  board.style.setProperty("--letters", Math.max(1, ...texts.map((text) => text.length)));
 }
 
-/** A bar for each level, or for each run of levels in a deep tree, with the part that lies in the node's subtree. */
-function showProfile(tree, node) {
-  const each = Math.ceil((tree.depth + 1) / MOST_BARS);
-  const [all, below] = [0, node].map((top) => {
-    const sums = [];
-    tree
-      .profile(top)
-      .forEach((count, level) => (sums[Math.floor(level / each)] = (sums[Math.floor(level / each)] ?? 0) + count));
-    return sums;
+/** A profile as bars: one for each level, or for each run of levels in a deep tree. */
+function bars(profile) {
+  const each = Math.ceil(profile.length / MOST_BARS);
+  return Array.from({ length: Math.ceil(profile.length / each) }, (_, bar) => {
+    const run = profile.subarray(bar * each, (bar + 1) * each);
+    return { first: bar * each, last: bar * each + run.length - 1, count: run.reduce((sum, count) => sum + count) };
   });
-  const bar = (share, ...inside) => Object.assign(element("div", "", ...inside), { style: `width: ${100 * share}%` });
-  const rows = all.map((count, row) => {
-    const [first, last] = [row * each, Math.min((row + 1) * each - 1, tree.depth)];
-    const cells = [
-      first < last ? `${first}–${last}` : `${first}`,
-      number(count),
-      bar(count / Math.max(...all), bar(below[row] / count)),
-    ];
-    return element(
-      "tr",
-      row === Math.floor(tree.level[node] / each) ? "current" : "",
-      ...cells.map((cell) => element("td", "", cell)),
-    );
+}
+
+function buildProfile(tree) {
+  const all = bars(tree.profile(0));
+  const most = Math.max(...all.map(({ count }) => count));
+  for (const { first, last, count } of all) {
+    const bar = Object.assign(element("div", "", element("div", "")), { style: `width: ${(100 * count) / most}%` });
+    const cells = [first < last ? `${first}–${last}` : `${first}`, number(count), bar];
+    const row = element("tr", "", ...cells.map((cell) => element("td", "", cell)));
+    row.dataset.count = count;
+    byId("profile").append(row);
+  }
+}
+
+/** Darken the part of each bar that a subtree accounts for, and mark its root's level. */
+function showProfile(profile, level) {
+  bars(profile).forEach(({ first, last, count }, bar) => {
+    const row = byId("profile").rows[bar];
+    row.classList.toggle("current", first <= level && level <= last);
+    row.querySelector("div div").style.width = `${(100 * count) / row.dataset.count}%`;
   });
-  byId("profile").replaceChildren(...rows);
 }
 
 function showStep(tree, replay) {

@@ -2,6 +2,7 @@ const MARGIN = { left: 60, right: 28, top: 36, bottom: 64 };
 const WIDEST_PITCH = 130;
 const ROOMY_GAP = 60;
 const LARGEST_RADIUS = 13;
+const REACH = LARGEST_RADIUS + 8; // how near to a node a click must be
 const FINEST = 1.5; // pixels
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -63,9 +64,11 @@ class View {
   arrange() {
     const { tree, slot, folded } = this;
     this.visible = [];
+    this.rows = []; // the visible nodes of each level
     this.leaves = 0;
     for (let node = 0; node < tree.length; node = folded[node] ? tree.after(node) : node + 1) {
       this.visible.push(node);
+      (this.rows[tree.level[node]] ??= []).push(node);
       slot[node] = folded[node] || tree.size[node] === 1 ? this.leaves++ + 0.5 : NaN;
     }
     const lastChild = new Int32Array(tree.length);
@@ -165,10 +168,19 @@ class View {
 
   /** The node nearest to a point of the window, if any is near. */
   at(x, y) {
-    let [nearest, least] = [undefined, (LARGEST_RADIUS + 8) ** 2];
-    for (const node of this.visible) {
-      const distance = (this.x(node) - x) ** 2 + (this.y(node) - y) ** 2;
-      if (distance < least) [nearest, least] = [node, distance];
+    const [top, bottom] = [-REACH, REACH].map((offset) => Math.max(Math.ceil((y + offset - this.top) / this.gap), 0));
+    let [nearest, least] = [undefined, REACH ** 2];
+    for (const row of this.rows.slice(top, bottom)) {
+      let [low, high] = [0, row.length - 1]; // closes in on the two nodes on either side of x
+      while (high - low > 1) {
+        const middle = (low + high) >> 1;
+        if (this.x(row[middle]) < x) low = middle;
+        else high = middle;
+      }
+      for (const node of [row[low], row[high]]) {
+        const distance = (this.x(node) - x) ** 2 + (this.y(node) - y) ** 2;
+        if (distance < least) [nearest, least] = [node, distance];
+      }
     }
     return nearest;
   }
