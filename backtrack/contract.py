@@ -5,7 +5,6 @@ import functools
 import inspect
 import operator
 import sys
-from types import FunctionType
 from typing import Any
 
 from backtrack.errors import ContractError
@@ -49,11 +48,8 @@ def validate(problem: Problem) -> None:
     require(problem, "domain")
     for hook, arguments in HOOKS.items():
         function = getattr(problem, hook)
-        bound = isinstance(getattr(function, "__func__", None), FunctionType)
-        if bound:
-            fits = _method_takes(function.__func__, 1 + len(arguments))
-        else:
-            fits = callable(function) and _takes(function, len(arguments))
+        bound = inspect.ismethod(function)
+        fits = callable(function) and takes(function.__func__ if bound else function, bound + len(arguments))
         if not fits:
             raise ContractError(f"{type(problem).__name__}.{hook} takes the wrong arguments: write {_heading(hook)}")
 
@@ -110,12 +106,11 @@ def _heading(hook: str) -> str:
     return f"def {hook}({', '.join(('self', *HOOKS[hook]))})"
 
 
-def _takes(function: Any, count: int) -> bool:
+@functools.lru_cache(maxsize=1024)  # a signature costs more than a small search
+def takes(function: Any, count: int) -> bool:
+    """Tell whether a function can be called with so many arguments."""
     try:
         inspect.signature(function).bind(*range(count))
     except TypeError:
         return False
     return True
-
-
-_method_takes = functools.lru_cache(maxsize=1024)(_takes)  # a signature costs more than a small search

@@ -5,11 +5,14 @@ import bisect
 import dis
 import functools
 import linecache
+import os
 import warnings
 from collections.abc import Iterator
 from types import CodeType, FunctionType
 
 Definition = ast.FunctionDef | ast.Lambda
+
+_PACKAGE = os.path.dirname(__file__) + os.sep
 
 
 def definition(function: FunctionType) -> Definition | None:
@@ -28,32 +31,37 @@ def _definition(code: CodeType, filename: str) -> Definition | None:
 
 
 def _find(code: CodeType, text: str) -> Definition | None:
-    nodes, codes = _parse(text)
-    if _essence(code) not in map(_essence, codes.get(code.co_firstlineno, ())):
-        return None
-    candidates = [
-        node for node in nodes.get(code.co_firstlineno, ()) if getattr(node, "name", "<lambda>") == code.co_name
-    ]
-    return candidates[0] if len(candidates) == 1 else None
+    tree, line = _parse(text), code.co_firstlineno
+    if not code.co_filename.startswith(_PACKAGE):  # our own files are not edited while they run
+        twins = (twin for twin in _nested(_compile(tree)) if twin.co_firstlineno == line)
+        if _essence(code) not in map(_essence, twins):
+            return None
+    found = [node for node in _starting_at(tree, line) if getattr(node, "name", "<lambda>") == code.co_name]
+    return found[0] if len(found) == 1 else None
+
+
+def _starting_at(tree: ast.AST, line: int) -> Iterator[Definition]:
+    for node in ast.iter_child_nodes(tree):
+        first = getattr([*getattr(node, "decorator_list", ()), node][0], "lineno", line)
+        if first <= line <= getattr(node, "end_lineno", line):
+            if isinstance(node, Definition) and first == line:
+                yield node
+            yield from _starting_at(node, line)
 
 
 @functools.lru_cache(maxsize=32)
-def _parse(text: str) -> tuple[dict[int, list[Definition]], dict[int, list[CodeType]]]:
-    """Return a file's definitions and their code, each by first line."""
-    nodes: dict[int, list[Definition]] = {}
-    codes: dict[int, list[CodeType]] = {}
+def _parse(text: str) -> ast.Module:
     try:
         with warnings.catch_warnings(action="ignore"):  # Python gave them when it loaded the file
-            tree = ast.parse(text)
-            module = compile(tree, "", "exec", dont_inherit=True)
+            return ast.parse(text)
     except SyntaxError:
-        return nodes, codes
-    for node in ast.walk(tree):
-        if isinstance(node, Definition):
-            nodes.setdefault(min(part.lineno for part in (node, *getattr(node, "decorator_list", ()))), []).append(node)
-    for code in _nested(module):
-        codes.setdefault(code.co_firstlineno, []).append(code)
-    return nodes, codes
+        return ast.parse("")
+
+
+@functools.lru_cache(maxsize=32)
+def _compile(tree: ast.Module) -> CodeType:
+    with warnings.catch_warnings(action="ignore"):
+        return compile(tree, "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)  # as a notebook does
 
 
 def _nested(code: CodeType) -> Iterator[CodeType]:

@@ -95,7 +95,7 @@ class Builder:
         tags = (f'!{n} = !{{!{n + 1}, !{n + 1}, i64 0}}\n!{n + 1} = !{{!"{n}", !0, i64 0}}' for n in self._tags.values())
         return "\n".join(
             [
-                "define i64 @run(ptr noalias %root) nounwind {",
+                "define i64 @run(ptr noalias %root) nounwind mustprogress {",
                 *map(str, self.blocks),
                 f"{DOUBT}:\nret i64 1\n}}",
                 *self._declarations,

@@ -307,11 +307,11 @@ class Kernel(Mover):
 
     @unchecked
     def sieve_bits(self, x: Any, candidates: int) -> Any:
-        mask = 0
-        for value in Bits(candidates):
-            passes = bool(self.problem.holds(x, value))
-            mask |= passes << value
-            self.rejected += not passes
+        mask = candidates
+        for value in Bits(candidates):  # by striking out, so that the loop vanishes on levels where all hold
+            fails = not self.problem.holds(x, value)
+            mask ^= fails << value
+            self.rejected += fails
         return between(mask, 0, candidates)
 
     @unchecked

@@ -55,9 +55,12 @@ def _compile(text: str, machine: Any) -> bytes:
     module = binding.parse_assembly(text, binding.create_context())
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
-    options = binding.create_pipeline_tuning_options(speed_level=2)
+    options = binding.create_pipeline_tuning_options(speed_level=3)
     passes = binding.create_pass_builder(machine, options)
+    # The wide kernel runs twice as fast with a loop of its own for each outcome of a test on the level.
+    binding.set_option("", "-unswitch-threshold=400")
     passes.getModulePassManager().run(module, passes)
+    binding.set_option("", "-unswitch-threshold=50")  # LLVM's default, for its other users in this process
     if os.environ.get("DUMP"): Path("/tmp/k.ll").write_text(str(module)); Path("/tmp/k.s").write_text(machine.emit_assembly(module.clone()))
     return bytes(machine.emit_object(module))
 

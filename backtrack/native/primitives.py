@@ -13,6 +13,8 @@ from backtrack.native.datatypes import (
     List,
     Snapshot,
     Static,
+    Struct,
+    Type,
     Value,
     View,
     bundle,
@@ -108,7 +110,7 @@ def _between(t: "Translator", value: Value, least: Value, greatest: Value) -> Va
         return integer(low)
     if high - low < GREATEST and (low, high) != (kind.low, kind.high):
         t.assume(value.parts[0], Int(low, high))
-    return Value(Int(low, high), value.parts)
+    return Value(Int(low, high, kind.classes), value.parts)
 
 
 RULES[machine.limit_of] = lambda t, value: integer(arithmetic.limits_of(value).high)
@@ -117,8 +119,21 @@ RULES[machine.expect] = lambda t, name, value: t.facts.absorb(t.facts.cell(name)
 
 @_rule(machine.as_expected)
 def _as_expected(t: "Translator", name: Value, value: Value) -> Value:
-    limits = Value(t.facts.cell(name).type)
-    return _between(t, value, limits, limits)
+    return _with_limits(t, value, t.facts.cell(name).type)
+
+
+def _with_limits(t: "Translator", value: Value, kind: Type) -> Value:
+    if isinstance(value.type, Struct):
+        return bundle([_with_limits(t, *pair) for pair in zip(unbundle(value), kind.inner)], value.type.cls, value.type.names)
+    return _between(t, value, Value(kind), Value(kind)) if isinstance(value.type, Int) else value
+
+
+@_rule(machine.in_words)
+def _in_words(t: "Translator", value: Value) -> Value:
+    if isinstance(value.type, Struct):
+        return bundle([_in_words(t, item) for item in unbundle(value)], value.type.cls, value.type.names)
+    varies = isinstance(value.type, Int) and known(value) is None
+    return Value(Int(classes=value.type.classes), value.parts) if varies else value
 
 
 @_rule(type, each_member=True)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from types import FunctionType
 from typing import Any
 
+from backtrack.contract import takes
 from backtrack.native import expressions, statements
 from backtrack.native.datatypes import NONE, UNSET, Static, Union, Unset, Value, bundle, static
 from backtrack.native.fields import Fields, World
@@ -174,11 +175,9 @@ class Translator(Fields):
         return resume
 
     def _apply(self, thing: Any, arguments: Sequence[Value], keywords: Keywords) -> Value:
-        try:
-            inspect.signature(RULES[thing]).bind(self, *arguments, **keywords)
-        except TypeError:
-            raise Refusal(f"a call of {thing.__name__} with these arguments") from None
-        return RULES[thing](self, *arguments, **keywords) or NONE
+        if keywords or not takes(RULES[thing], 1 + len(arguments)):
+            raise Refusal(f"a call of {thing.__name__} with these arguments")
+        return RULES[thing](self, *arguments) or NONE
 
     def _frame(self, closure: Closure, hook: str | None) -> Frame:
         site = self.site, closure.tree

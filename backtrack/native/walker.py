@@ -87,6 +87,8 @@ class NativeWalker:
             for address, data in saved:
                 machine.image.put(address, data)
             raise
+        del saved
+        seconds *= 1 + min(level / 100_000, 10)  # so that saving a deep position stays a small share of the time
         before, self.nodes, self.done = self.nodes, machine["nodes"], bool(machine["done"])
         if machine["fuel"] <= 0 and machine["note_count"] < wanted and self.nodes - before < budget:
             self._pace(seconds / (time.perf_counter() - started + 1e-9), self.nodes - before)
@@ -140,7 +142,7 @@ class NativeWalker:
             values = [None] * root + list(machine.read("found", count, root))
             return [(note >> 2, value, (note & 3) + REJECTED) for note, value in zip(notes, values)]
         items = iter(machine.read("found", machine["found_count"]))
-        if 0 < min(notes) == max(notes):
+        if 0 < min(notes) == max(notes) < count:
             solutions = list(zip(*[items] * notes[0]))
         else:
             solutions = [tuple(itertools.islice(items, length)) for length in notes]

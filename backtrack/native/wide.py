@@ -1,8 +1,8 @@
 """The wide kernel: counts a subtree with almost no unpredictable branch, where a node's whole state is a few words.
 
-Each level keeps a stack of nodes that have candidates left. A round takes a block of them and makes one child of
-each. Parent and child are both always written, and kept only by moving the end of a stack, so nothing branches on
-whether a candidate is left. These nodes do not know their prefixes and cannot be given away, so a subtree is either
+Each level keeps a stack of nodes that have candidates left. A round takes a block of them and makes one child of each.
+Parent and child are both always written, and kept only by moving the end of a stack, so nothing branches on whether a
+candidate is left. These nodes do not know their prefixes and cannot be given away, so a subtree is either
 finished within the slice or forgotten; the deep kernel then offers smaller ones.
 """
 
@@ -16,6 +16,7 @@ from backtrack.native.library.machine import (
     between,
     each_result,
     expect,
+    in_words,
     learn,
     learnt,
     release_scratch,
@@ -28,9 +29,9 @@ from backtrack.native.observe import Reserve
 from backtrack.problem import Problem
 from backtrack.tally import Goal
 
-BLOCK = 256
+BLOCK = 512
+"""A level's nodes are expanded once it has so many."""
 ROOM = 2 * BLOCK + 8
-"""A stack gets at most a block of children, and only while it has less than a block."""
 LEVELS = 128
 """The most levels below the root of a subtree."""
 WORDS = 8
@@ -64,28 +65,26 @@ class WideKernel(Kernel):
     @unchecked
     def sweep(self, mask: int) -> bool:
         """Count all below the candidates of the mask, or give False. Levels are counted from the current one."""
-        self.stacks[0] = self.pack(as_expected("mask", mask) if self.masked else mask, self.origin(self.level), self.step(self.level))
+        self.put(0, as_expected("mask", mask) if self.masked else mask, self.origin(self.level), self.step(self.level))
         self.sizes[0], self.sizes[1], self.counts[1] = 1, 0, 0
         level = highest = lowest = nodes = 0
         while highest <= lowest:
-            if level == LEVELS or nodes > self.patience:
+            made = min(self.sizes[level], BLOCK)
+            nodes += made
+            if level == LEVELS or nodes > self.patience or not self.expand(level, made):
                 self.fuel -= nodes
                 return False
-            made = min(self.sizes[level], BLOCK)
-            if not self.expand(level, made):
-                return False
-            nodes += made
             self.counts[level + 1] += made
             if level == lowest and self.sizes[level + 1]:
                 lowest += 1
                 self.sizes[lowest + 1] = self.counts[lowest + 1] = 0
-            # Next is the deepest full block, or if there is none, the highest level that is not empty.
-            while highest <= lowest and not self.sizes[highest]:
-                highest += 1
-            level += 1
-            while level > highest and self.sizes[level] < BLOCK:
+            if self.sizes[level + 1] >= BLOCK:
+                level += 1
+                continue
+            while level > highest and not self.sizes[level]:
                 level -= 1
-            level = max(level, highest)
+            while level <= lowest and not self.sizes[level]:  # no more will come from above
+                level = highest = level + 1
         for below in range(1, lowest + 2):
             self.levels[self.level + below] += self.counts[below]
         self.deepest = max(self.deepest, self.level + lowest + 1)
@@ -95,18 +94,17 @@ class WideKernel(Kernel):
         return True
 
     @unchecked
-    def expand(self, level: int, made: int) -> bool:
-        """Make one child of each of the top nodes of a stack."""
+    def expand(self, level: int, size: int) -> bool:
+        """Make one child of each of the last `size` nodes of a level."""
         x = view(self.x, between(self.level + level, 0, self.limit - 1))
         child = view(self.x, between(len(x) + 1, 1, self.limit))
-        end = level * ROOM + self.sizes[level]
-        kept = end - made
+        kept = level * ROOM + self.sizes[level] - size
         out = (level + 1) * ROOM + self.sizes[level + 1]
-        for place in range(end - made, end):
+        for place in range(kept, kept + size):
             release_scratch()
-            mask, origin, step, state = self.stacks[place]
+            mask, origin, step, state = as_expected("node", self.stacks[place])
             others = between(mask & mask - 1, 0, mask)
-            self.stacks[kept] = others, origin, step, state
+            self.stacks[kept] = in_words((others, origin, step, state))
             kept += others != 0
             restore(state)
             self.problem.update(x, self.candidate(origin, step, mask))
@@ -124,19 +122,22 @@ class WideKernel(Kernel):
 
     @unchecked
     def push(self, domain: Any, x: Any, place: int) -> None:
-        """Write a node with its sieved domain, and leave the mask in `left`, or -1 if the domain is too long."""
+        """Write a node, and leave its sieved domain in `left`, or -1 if it is too long."""
         if not self.classify(domain) or self.listed:
             return
         if self.masked:
             expect("mask", domain.mask)
-            self.left = mask = self.sieve_bits(x, domain.mask) if learnt("holds") else domain.mask
-            self.stacks[place] = self.pack(mask, 0, 1)
+            self.put(place, self.sieve_bits(x, domain.mask) if learnt("holds") else domain.mask, 0, 1)
         elif len(domain) > WIDTH:
             self.left = -1
         else:
             self.expect_range(domain)
-            self.left = mask = self.sieve(x, domain.start, domain.step, min(len(domain), WIDTH))
-            self.stacks[place] = self.pack(mask, domain.start, domain.step)
+            mask = self.sieve(x, domain.start, domain.step, min(len(domain), WIDTH))
+            self.put(place, mask, domain.start, domain.step)
 
-    def pack(self, mask: int, origin: int, step: int) -> Any:
-        return mask, origin, step, scalars()
+    @unchecked
+    def put(self, place: int, mask: int, origin: int, step: int) -> None:
+        node = mask, origin, step, scalars()
+        expect("node", node)
+        self.stacks[place] = in_words(node)
+        self.left = mask
