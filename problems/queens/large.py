@@ -1,6 +1,5 @@
 """One placement of queens on a huge or partly filled board."""
 
-import itertools
 from array import array
 from typing import ClassVar
 
@@ -20,7 +19,7 @@ class LargeQueens(Completion):
     Most rows take the first safe square from a random start. In the endgame, each queen goes on the row or column
     with the fewest safe squares. Every square stays a candidate, so `count` is exact.
 
-    At level l, `rows[l:]` and `cols[l:]` are the lines with no queen. A value picks one of each by its place there.
+    With `left` queens to go, `rows[:left]` and `cols[:left]` are the empty lines. A value picks one of each.
     """
 
     largest: ClassVar[int] = 10_000_000
@@ -30,33 +29,35 @@ class LargeQueens(Completion):
         return self.n - len(self.given)
 
     def initialize(self) -> None:
-        self.rows, self.cols = self.empty_lines(0), self.empty_lines(1)
+        self.rows, self.cols = self.empty_lines()
         self.rising = bytearray(2 * self.n)
         self.falling = bytearray(2 * self.n)
         for row, column in self.given:
             self.mark(row, column, 1)
-        self.size = self.depth
+        self.missing = self.depth
         self.endgame = 10 * self.n.bit_length()  # queens; with 100 on a large board, one dive in 20 fails
         self.crowded = 3 * len(self.given) >= self.n  # fewer queens cannot attack every square of a line
 
     def domain(self, x: Prefix) -> range:
-        level, left = len(x), self.size - len(x)
-        careful = left <= self.endgame or (level == 0 and self.crowded)
-        first, step = self.tightest(level) if careful else (0, 1)
-        start = first + _scatter(level) % left * step
+        left = self.missing - len(x)
+        careful = left <= self.endgame or (len(x) == 0 and self.crowded)
+        first, step = self.tightest(left) if careful else (0, 1)
+        start = first + _scatter(left) % left * step
         return range(start, start + left * step, step)
 
     def holds(self, x: Prefix, value: int) -> bool:
-        i, j = _places(len(x), self.size, value)
+        i, j = _places(value, self.missing - len(x))
         return self.safe(self.rows[i], self.cols[j])
 
     def update(self, x: Prefix, value: int) -> None:
-        self.swap(len(x), value)
-        self.mark(self.rows[len(x)], self.cols[len(x)], 1)
+        last = self.missing - len(x) - 1
+        self.swap(value, last)
+        self.mark(self.rows[last], self.cols[last], 1)
 
     def downdate(self, x: Prefix, value: int) -> None:
-        self.mark(self.rows[len(x)], self.cols[len(x)], 0)
-        self.swap(len(x), value)
+        last = self.missing - len(x) - 1
+        self.mark(self.rows[last], self.cols[last], 0)
+        self.swap(value, last)
 
     def safe(self, row: int, column: int) -> bool:
         return not (self.rising[row + column] or self.falling[row - column + self.n])
@@ -64,56 +65,60 @@ class LargeQueens(Completion):
     def mark(self, row: int, column: int, taken: int) -> None:
         self.rising[row + column] = self.falling[row - column + self.n] = taken
 
-    def swap(self, level: int, value: int) -> None:
-        i, j = _places(level, self.size, value)
-        self.rows[level], self.rows[i] = self.rows[i], self.rows[level]
-        self.cols[level], self.cols[j] = self.cols[j], self.cols[level]
+    def swap(self, value: int, last: int) -> None:
+        i, j = _places(value, last + 1)
+        self.rows[last], self.rows[i] = self.rows[i], self.rows[last]
+        self.cols[last], self.cols[j] = self.cols[j], self.cols[last]
 
-    def tightest(self, level: int) -> tuple[int, int]:
+    def tightest(self, left: int) -> tuple[int, int]:
         """Return the first value and the step of the empty row or column that has the fewest safe squares."""
-        left = self.size - level
         fewest, first, step = PLENTY, 0, 1
-        for line in range(level, self.size):
+        for line in range(left):
             in_row = in_column = 0
-            for other in range(level, self.size):
+            for other in range(left):
                 in_row += self.safe(self.rows[line], self.cols[other])
                 in_column += self.safe(self.rows[other], self.cols[line])
                 if in_row >= fewest and in_column >= fewest:
                     break
             if in_row < fewest:
-                fewest, first, step = in_row, (line - level) * 2 * left, 1
+                fewest, first, step = in_row, line * 2 * left, 1
             if in_column < fewest:
-                fewest, first, step = in_column, line - level, 2 * left
+                fewest, first, step = in_column, line, 2 * left
             if fewest == 0:
                 break
         return first, step
 
-    def empty_lines(self, axis: int) -> "array[int]":
-        taken = {queen[axis] for queen in self.given}
-        return array("i", itertools.filterfalse(taken.__contains__, range(self.n)) if taken else range(self.n))
+    def empty_lines(self) -> "tuple[array[int], array[int]]":
+        """Return the rows and the columns that hold no given queen."""
+        lines = array("i", range(self.n))
+        if not self.given:
+            return lines, lines[:]
+        rows, cols = map(set, zip(*self.given))
+        return array("i", (i for i in lines if i not in rows)), array("i", (i for i in lines if i not in cols))
 
     def columns(self, x: Prefix) -> list[int | None]:
-        rows, cols, size = self.empty_lines(0), self.empty_lines(1), self.depth
+        rows, cols = self.empty_lines()
         found: list[int | None] = [None] * self.n
         for row, column in self.given:
             found[row] = column
-        for level, value in enumerate(x):
-            i, j = _places(level, size, value)
+        left = self.depth
+        for value in x:
+            i, j = value // (2 * left) % left, value % left  # `_places`, whose call would take as long as the rest
+            left -= 1
             found[rows[i]] = cols[j]
-            rows[i], cols[j] = rows[level], cols[level]
+            rows[i], cols[j] = rows[left], cols[left]
         return found
 
 
-def _places(level: int, size: int, value: int) -> tuple[int, int]:
+def _places(value: int, left: int) -> tuple[int, int]:
     """Return the indices of a value's row and column.
 
     Values number a board of twice the side, so that a `range` can start anywhere on a line and wrap around.
     """
-    left = size - level
-    return level + value // (2 * left) % left, level + value % left
+    return value // (2 * left) % left, value % left
 
 
-def _scatter(level: int) -> int:
+def _scatter(seed: int) -> int:
     """Return a number that looks random, and is the same on every run."""
-    mixed = (level + 1) * 0x9E3779B1 & 0x7FFFFFFF
+    mixed = seed * 0x9E3779B1 & 0x7FFFFFFF
     return (mixed ^ mixed >> 15) * 0x2C1B3C6D >> 20

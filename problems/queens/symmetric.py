@@ -28,10 +28,8 @@ class SymmetricQueens(QueensPuzzle):
         self.copies = 1
 
     def domain(self, x: Prefix) -> tuple[int, ...]:
-        return bits(self.free if len(x) < ARMS else self.safe(self.rows[len(x)]))
-
-    def holds(self, x: Prefix, value: int) -> bool:
-        return len(x) >= ARMS or self.fits_cross(x, value)
+        # A `holds` for the cross would be paid for on every level.
+        return bits(self.arm_places(x) if len(x) < ARMS else self.safe(self.rows[len(x)]))
 
     def update(self, x: Prefix, value: int) -> None:
         if len(x) >= ARMS:
@@ -55,7 +53,11 @@ class SymmetricQueens(QueensPuzzle):
         self.rising |= queen << row
         self.falling |= queen << (self.n - 1 - row)
 
+    def arm_places(self, x: Prefix) -> int:
+        return sum(1 << place for place in range(self.n) if self.fits_cross(x, place))
+
     def fits_cross(self, x: Prefix, value: int) -> bool:
+        """Tell whether the queen is at peace with the others, or is one of them, and the cross is the one to search."""
         row, column = cross.square(self.n, len(x), value)
         for arm in range(len(x)):
             other_row, other_column = cross.square(self.n, arm, x[arm])

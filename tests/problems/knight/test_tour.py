@@ -74,6 +74,16 @@ def test_solve_gives_a_tour_exactly_where_there_is_one(rows, columns, closed, se
     assert_solved(rows, columns, data.draw(st.sampled_from(squares(rows, columns))), closed, seed)
 
 
+@pytest.mark.parametrize("rows", [3, 5])
+def test_a_strip_is_settled_from_every_square(rows):
+    for start in squares(rows, 40):
+        assert_solved(rows, 40, start)
+
+
+def test_seeds_give_different_tours_of_a_large_board():
+    assert len({backtrack.solve(KnightsTour(40), seed) for seed in range(5)}) >= 4
+
+
 def test_no_square_board_defeats_the_heuristic():
     for n in range(5, 201):
         assert_solved(n, n)
