@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from backtrack.chance import MODULUS, below, scramble
 from backtrack.errors import OptionError, check_count
-from backtrack.jobs.job import Task, work
+from backtrack.jobs.job import work
 from backtrack.jobs.splitting import split, top_level
 from backtrack.jobs.watch import Listener, Watch
-from backtrack.probe import Prober, sizes
+from backtrack.piece import Piece
+from backtrack.probe import GAVE_UP, Prober, sizes
 from backtrack.problem import Problem
 from backtrack.results import Approximation, Estimate, Progress
 from backtrack.search import SLICE, Engine, Search
@@ -22,6 +23,8 @@ PRECISION, FEWEST, SECONDS = 0.01, 1000, 2.0
 """By default, probing ends at this relative error after so many probes, or else after these seconds."""
 METERED, METERED_SECONDS = 2000, 0.75
 """The most probes that count mems, and by default the most seconds. Mems a node vary far less than nodes do."""
+WORTH_COMPILING = 0.1
+"""The seconds that probes are interpreted before they are compiled too."""
 SLICES = 12
 """How many slices are timed."""
 
@@ -48,7 +51,7 @@ def estimate(
     if seed is not None and not hasattr(seed, "__index__"):
         raise OptionError(f"seed must be a whole number, not {seed!r}")
     watch = Watch(timeout, progress)
-    estimator = _Estimator(Task(problem, Goal.COUNT, engine), tuple(prefix), watch, int(seed or 0))
+    estimator = _Estimator(problem, engine, tuple(prefix), watch, int(seed or 0))
     with watch.over(estimator.search, estimator.result, lambda: estimator.status(probes)):
         estimator.time_slices()
         if mems:
@@ -93,9 +96,9 @@ class _Ratio:
 
 
 class _Estimator:
-    def __init__(self, task: Task, prefix: tuple[Any, ...], watch: Watch, seed: int) -> None:
-        self.search = task.start()
-        self._task, self._prefix, self._watch = task, prefix, watch
+    def __init__(self, problem: Problem, engine: Engine, prefix: tuple[Any, ...], watch: Watch, seed: int) -> None:
+        self.search = Search(problem, Goal.COUNT, engine)
+        self._problem, self._prefix, self._watch = problem, prefix, watch
         self._seed = scramble(seed % MODULUS, seed // MODULUS) >> 1
         self._piece = self.search.locate(prefix)
         self._probes = self._visited = 0
@@ -129,11 +132,10 @@ class _Estimator:
                 break
 
     def count_mems(self, probes: int | None) -> None:
-        from backtrack.mems import MeteredProber, MeteredWalker
+        from backtrack.mems import MeteredProber, MeteredSearch
 
-        search = self._task._replace(engine="python", mems=True).start()
+        search = MeteredSearch(self._problem, Goal.COUNT)
         walker, samples = search.python, self._mems.samples
-        assert isinstance(walker, MeteredWalker)
         prober = MeteredProber(walker, self._watch.expired)
         deadline = math.inf if probes else self._watch.seconds + METERED_SECONDS
         walker.load(search.locate(self._prefix))
@@ -145,14 +147,20 @@ class _Estimator:
         walker.unwind()
 
     def count_nodes(self, probes: int | None) -> None:
-        run = self._runner()
+        search = Search(self._problem, Goal.PROBE, "python")  # the slices may have changed the order of a domain
+        piece = search.locate(self._prefix)
+        compile_at = self._watch.seconds + (WORTH_COMPILING if self.search.engine == "auto" else 0)
         deadline = self._watch.seconds + SECONDS
         batch = 1
         while not (self._probes == probes if probes else self._suffices(deadline)):
             began, first = self._watch.seconds, self._seed + self._probes
-            for log in run(range(first, first + min(batch, (probes or MODULUS) - self._probes))):
+            seeds = range(first, first + min(batch, (probes or MODULUS) - self._probes))
+            logs = search.probe(piece, seeds) if self._compiled and began >= compile_at else []
+            if logs is None or GAVE_UP in logs[1::2]:
+                logs, compile_at = [], math.inf
+            for log in _apart(logs) if logs else self._interpret(search, piece, seeds):
                 self._record(log)
-            batch = 2 * batch if self._watch.seconds - began < SLICE else max(batch // 2, 1)
+            batch = 2 * batch if self._watch.seconds - began < 5 * SLICE else max(batch // 2, 1)
             self._watch.check()
 
     def status(self, probes: int | None) -> Progress:
@@ -178,19 +186,13 @@ class _Estimator:
             return True
         return self._probes >= 2 and self._watch.seconds > deadline
 
-    def _runner(self) -> Callable[[range], list[list[int]]]:
-        """Return a function from seeds to the logs of their probes, less any that the time limit called off."""
-        search = Search(self._task.problem, Goal.COUNT, self._task.engine)
-        piece = search.locate(self._prefix)
+    def _interpret(self, search: Search, piece: Piece, seeds: range) -> list[list[int]]:
+        """Return the logs of these probes, less any that the time limit called off."""
         prober = Prober(search.python, self._watch.expired)
-
-        def interpret(seeds: range) -> list[list[int]]:
-            search.python.load(piece)
-            logs = [log for seed in seeds if (log := prober.run(seed))]
-            search.python.unwind()
-            return logs
-
-        return interpret
+        search.python.load(piece)
+        logs = [log for seed in seeds if (log := prober.run(seed))]
+        search.python.unwind()
+        return logs
 
     def _record(self, log: list[int]) -> None:
         levels = list(sizes(log))
@@ -201,6 +203,15 @@ class _Estimator:
         self._solutions.add(sum(map(operator.mul, levels, map(int, log[::2]))))
         self._probes += 1
         self._visited += len(levels)
+
+
+def _apart(logs: list[int]) -> Iterator[list[int]]:
+    """Yield each of the logs that have been joined end to end."""
+    children, start = logs[1::2], 0
+    while start < len(children):
+        end = children.index(0, start) + 1
+        yield logs[2 * start : 2 * end]
+        start = end
 
 
 def _student(count: int) -> float:

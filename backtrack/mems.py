@@ -23,7 +23,8 @@ from backtrack.probe import Prober
 from backtrack.problem import Prefix, Problem
 from backtrack.python.restore import Restorer
 from backtrack.python.walker import PythonWalker
-from backtrack.tally import Bar, Tally
+from backtrack.search import Search
+from backtrack.tally import Bar, Goal, Tally
 
 
 class _Meter(threading.local):
@@ -195,16 +196,32 @@ class MeteredTally(Tally):
         self.mems += getattr(later, "mems", 0)
 
 
+class MeteredSearch(Search):
+    """An interpreted search whose tallies have the mems."""
+
+    python: "MeteredWalker"
+
+    def __init__(self, problem: Problem, goal: Goal) -> None:
+        super().__init__(problem, goal, "python")
+        self.python = MeteredWalker(self.problem, goal, self.depth)
+
+    def take(self) -> MeteredTally:
+        tally = MeteredTally(mems=self.python.tallied)
+        tally.add(super().take())
+        self.python.tallied = 0
+        return tally
+
+
 class MeteredWalker(PythonWalker):
     """The interpreted engine, counting mems. A node is charged in full to the piece in which it is entered."""
 
-    def __init__(self, walker: PythonWalker) -> None:
-        super().__init__(walker.problem, walker.goal, walker.depth)
+    def __init__(self, problem: Problem, goal: Goal, depth: int) -> None:
+        super().__init__(problem, goal, depth)
         _instrument(self.problem)
         self.x = _List()
         self._mems = 0
         """The mems that have been taken off the meter and charged to a hook or a slice."""
-        self._tallied = 0
+        self.tallied = 0
         """The part of those that belongs to the next tally, and not to a replay or a probe."""
         self._replayed = 0
         """How much of `x` came from `load`."""
@@ -230,9 +247,9 @@ class MeteredWalker(PythonWalker):
         return self._mems + _meter.mems
 
     def locate(self, prefix: Prefix) -> Piece:
-        tallied = self._tallied
+        tallied = self.tallied
         piece = super().locate(prefix)
-        self._tallied = tallied
+        self.tallied = tallied
         return piece
 
     def load(self, piece: Piece, bar: Bar | None = None, seed: int | None = None) -> None:
@@ -247,15 +264,11 @@ class MeteredWalker(PythonWalker):
         with self._tallying():
             return super().unload()
 
-    def take(self) -> MeteredTally:
-        mems, self._tallied = self._tallied, 0
-        return MeteredTally(**attrs.asdict(super().take(), recurse=False), mems=mems)
-
     @contextlib.contextmanager
     def _tallying(self) -> Iterator[None]:
         before = self._mems
         yield
-        self._tallied += self._mems - before
+        self.tallied += self._mems - before
 
     def _candidates(self, x: list[Any]) -> Iterator[Any]:
         candidates = self._apart(super()._candidates)(x)

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-THREADS_AFTER, PROCESSES_AFTER = 0.1, 0.25
+THREADS_AFTER, PROCESSES_AFTER = 0.05, 0.25
 """The seconds that a search runs alone before it repays starting each kind of worker."""
 THRIFT = 50
 """A job on the spot lasts at least this many times what it costs to load and unload."""
@@ -63,6 +63,7 @@ class Coordinator:
         """Why it stays alone."""
         self._outcomes: collections.deque[Outcome] = collections.deque(maxlen=100)
         """The latest ones, without their tallies and pieces."""
+        self._compiled_at = math.inf
         self._began = time.perf_counter()
 
     def run(self, result: Callable[[Tally, bool], T], checkpoint: str | PathLike[str] | None) -> T:
@@ -179,10 +180,13 @@ class Coordinator:
         if self._alone:
             return False
         if self._crew:
-            return self._crew.compiled_only and not self._outcomes[-1].compiled
+            return self._crew.is_misplaced()
         if self._executor is not None:
             return True
-        return self._seconds > (THREADS_AFTER if self._search.compiled else PROCESSES_AFTER)
+        if not self._search.compiled:
+            return self._seconds > PROCESSES_AFTER
+        self._compiled_at = min(self._compiled_at, self._seconds)
+        return self._seconds - self._compiled_at >= THREADS_AFTER
 
     def _hire(self) -> None:
         from backtrack.jobs import crews, worker

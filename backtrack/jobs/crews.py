@@ -35,8 +35,6 @@ def usable_cores() -> int:
 class Crew:
     """An executor at work on one search."""
 
-    compiled_only = False
-
     def __init__(self, executor: Executor, width: int, bench: Bench, order: Order) -> None:
         self.width = width
         """How many jobs run at once."""
@@ -57,6 +55,10 @@ class Crew:
     def started(self) -> bool:
         """Tell whether a job would be taken up at once."""
         return True
+
+    def is_misplaced(self) -> bool:
+        """Tell whether another kind of crew would do better."""
+        return False
 
     def share_out(self, ledger: Ledger, overhead: float) -> Ledger:
         """Give the earliest waiting pieces to idle workers, and return the ledger with its pieces split for that."""
@@ -125,10 +127,16 @@ class Crew:
 class Threads(Crew):
     """For compiled code, which lets go of the interpreter's lock."""
 
-    compiled_only = True
-
     def __init__(self, width: int, bench: Bench) -> None:
         super().__init__(concurrent.futures.ThreadPoolExecutor(width, "backtrack"), width, bench, Order())
+        self._interpreted = 0.0
+        """The seconds of jobs since the last that was compiled."""
+
+    def is_misplaced(self) -> bool:
+        return self._interpreted > self.width * LONGEST
+
+    def _note(self, report: Report) -> None:
+        self._interpreted = 0 if report.outcome.compiled else self._interpreted + report.outcome.pace[1]
 
     def dismiss(self) -> None:
         super().dismiss()

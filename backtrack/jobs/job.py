@@ -24,13 +24,13 @@ class Task(NamedTuple):
         """Return a new search, with its state built."""
         if not self.mems:
             return Search(self.problem, self.goal, self.engine)
-        if self.engine == "native":
-            raise OptionError("only the interpreter counts mems: leave out engine='native'")
-        from backtrack.mems import MeteredWalker
+        if self.engine not in ("auto", "python"):
+            raise OptionError(
+                f"only the interpreter counts mems: engine must be 'auto' or 'python', not {self.engine!r}"
+            )
+        from backtrack.mems import MeteredSearch
 
-        search = Search(self.problem, self.goal, "python" if self.engine == "auto" else self.engine)
-        search.python = MeteredWalker(search.python)
-        return search
+        return MeteredSearch(self.problem, self.goal)
 
 
 class Outcome(NamedTuple):

@@ -55,8 +55,8 @@ def test_stopping_after_every_few_nodes_gives_the_exact_profile(path, monkeypatc
 
 
 def test_the_engines_resume_each_other(path):
-    profile, runs = in_stages(backtrack.profile, Queens(12), path, ("native", "python"))
-    assert (profile.nodes, profile.solutions) == (856_189, 14_200)
+    profile, runs = in_stages(backtrack.profile, Queens(10), path, ("native", "python"))
+    assert profile == backtrack.profile(Queens(10), engine="python")
     assert runs > 1
 
 

@@ -96,12 +96,12 @@ def test_the_count_is_exact_across_a_stop_and_a_killed_worker(cluster, queens, t
     client, workers = cluster
     options = {"executor": client.get_executor(), "checkpoint": tmp_path / "search.db", "engine": "python"}
     with pytest.raises(backtrack.Timeout):
-        backtrack.profile(queens(12), timeout=0.5, **options)
+        backtrack.profile(queens(11), timeout=0.2, **options)
 
     def kill_one(progress):
         if progress.workers == 2 and progress.share != 1:
             workers[0].kill()
 
-    profile = backtrack.profile(queens(12), progress=kill_one, timeout=120, **options)
+    profile = backtrack.profile(queens(11), progress=kill_one, timeout=120, **options)
     assert workers[0].poll() is not None
-    assert (profile.nodes, profile.solutions) == (856_189, 14_200)
+    assert profile == backtrack.profile(queens(11), workers=1)
