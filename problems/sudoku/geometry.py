@@ -8,47 +8,47 @@ cells come first, and have the cells' numbers.
 import functools
 import math
 from array import array
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
-BOX_HEIGHT = {
-    n: height for n in range(4, 26) for height in range(2, math.isqrt(n) + 1) if n % height == 0
-}  # fmt: skip
+BOX_HEIGHT = {n: height for n in range(4, 26) for height in range(2, math.isqrt(n) + 1) if n % height == 0}
 """For each possible n, the rows of a box. Boxes are as square as can be, and no higher than wide."""
 
 
 class Geometry(NamedTuple):
-    units: list[tuple[int, int, int]]
-    """For each cell, the need for the digit 1 in its row, column and box. The other digits' needs follow."""
-    spots: list[tuple[int, int, int]]
-    """For each cell, the bit that stands for it in its row, column and box."""
     choices: "array[int]"
     """The choices that meet a need, from index need × n on."""
     meets: "array[int]"
     """The four needs that a choice meets, from index choice × 4 on: need × 32 + the choice's place among its n."""
-    crossings: list[tuple[int, int, int, int]]
-    """Where a row or column crosses a box: the line, its spots outside the box, the box, its spots off the line."""
+    crossings: tuple[tuple[int, int, int, int], ...]
+    """Where a row or column crosses a box: the line, its places outside the box, the box, its places off the line."""
+
+
+@functools.cache
+def units(n: int) -> list[tuple[int, int, int]]:
+    """Return each cell's row, column and box. A unit is known by its need for 1, which those for 2 to n follow."""
+    height, width = BOX_HEIGHT[n], n // BOX_HEIGHT[n]
+    return [
+        ((n + row) * n, (2 * n + column) * n, (3 * n + row // height * height + column // width) * n)
+        for row in range(n)
+        for column in range(n)
+    ]
 
 
 @functools.cache
 def geometry(n: int) -> Geometry:
-    height = BOX_HEIGHT[n]
-    width = n // height
-    shape = Geometry([], [], array("q", [0]) * (4 * n**3), array("q"), [])
-    shared: defaultdict[tuple[int, int], list[int]] = defaultdict(lambda: [(1 << n) - 1] * 2)
-    for cell in range(n * n):
-        row, column = divmod(cell, n)
-        box = row // height * height + column // width
-        units = (n + row) * n, (2 * n + column) * n, (3 * n + box) * n
-        places = column, row, row % height * width + column % width
-        shape.units.append(units)
-        shape.spots.append((1 << places[0], 1 << places[1], 1 << places[2]))
+    choices, meets = array("h", [0]) * (4 * n**3), array("i")
+    filled: Counter[int] = Counter()
+    outside: defaultdict[tuple[int, int], list[int]] = defaultdict(lambda: [(1 << n) - 1] * 2)
+    for cell, (row, column, box) in enumerate(units(n)):
+        places = {unit: filled[unit] for unit in (row, column, box)}
+        filled.update(places.keys())
         for digit in range(n):
-            for need, place in (cell, digit), *((unit + digit, place) for unit, place in zip(units, places)):
-                shape.choices[need * n + place] = cell * n + digit
-                shape.meets.append(need << 5 | place)
-        for line, place in zip(units[:2], places):
-            shared[line, units[2]][0] ^= 1 << place
-            shared[line, units[2]][1] ^= 1 << places[2]
-    shape.crossings.extend((line, off_box, box, off_line) for (line, box), (off_box, off_line) in shared.items())
-    return shape
+            for need, place in (cell, digit), *((unit + digit, place) for unit, place in places.items()):
+                choices[need * n + place] = cell * n + digit
+                meets.append(need << 5 | place)
+        for line in row, column:
+            outside[line, box][0] ^= 1 << places[line]
+            outside[line, box][1] ^= 1 << places[box]
+    crossings = tuple((line, off_box, box, off_line) for (line, box), (off_box, off_line) in outside.items())
+    return Geometry(choices, meets, crossings)

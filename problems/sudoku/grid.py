@@ -1,10 +1,11 @@
 """A grid of clues that obey the rules, and its picture."""
 
+import itertools
 import operator
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
-from problems.sudoku.geometry import BOX_HEIGHT, geometry
+from problems.sudoku.geometry import BOX_HEIGHT, units
 
 SIZES = "a sudoku's side is from 4 to 25, and no prime"
 
@@ -19,7 +20,7 @@ class Grid(tuple[tuple[int, ...], ...]):
     def of(cls, rows: Iterable[Iterable[Any]], symbols: Sequence[str] | None = None) -> Self:
         """Return the grid of some rows of numbers, in which None is a blank too, or refuse them."""
         try:
-            grid = cls(tuple(0 if clue is None else operator.index(clue) for clue in row) for row in rows)
+            grid = cls(tuple([0 if clue is None else operator.index(clue) for clue in row]) for row in rows)
         except TypeError:
             raise ValueError("grid must be text, or rows of whole numbers with 0 for a blank") from None
         if symbols:
@@ -30,6 +31,10 @@ class Grid(tuple[tuple[int, ...], ...]):
 
     def __deepcopy__(self, memo: object) -> Self:
         return self  # it never changes, and a copy would take longer than many a search
+
+    def clues(self) -> list[tuple[int, int]]:
+        """Return the (cell, digit) pairs that are given, the cells being numbered row by row."""
+        return [(cell, clue) for cell, clue in enumerate(itertools.chain(*self)) if clue]
 
     def picture(self, rows: Iterable[Iterable[int]]) -> str:
         """Draw rows in this grid's symbols, with rules between the boxes."""
@@ -55,12 +60,11 @@ class Grid(tuple[tuple[int, ...], ...]):
 
     def _require_peace(self) -> None:
         n = len(self)
-        units = geometry(n).units
         met_by: dict[int, int] = {}
-        for cell, clue in enumerate(clue for row in self for clue in row):
-            for unit in units[cell] if clue else ():
+        for cell, clue in self.clues():
+            for unit in units(n)[cell]:
                 if (rival := met_by.setdefault(unit + clue - 1, cell)) != cell:
-                    kind = ("row", "column", "box")[units[cell].index(unit)]
+                    kind = ("row", "column", "box")[units(n)[cell].index(unit)]
                     raise ValueError(
                         f"the cells {divmod(rival, n)} and {divmod(cell, n)} both hold {self.symbols[clue - 1]}, "
                         f"in one {kind} (rows and columns count from 0)"

@@ -1,8 +1,9 @@
 """Pencil marks, and what can be deduced from them. `geometry.py` explains choices, units and needs."""
 
+from array import array
+
 from backtrack import bits
 from problems.sudoku.geometry import geometry
-from problems.sudoku.grid import Grid
 
 MET = ((1 << 30) - 1) << 25
 """The ways of a need that has been met: more than any open need has, and none of them real."""
@@ -12,26 +13,13 @@ NONE = -1
 class PencilMarks:
     """For each need, `ways` has a mask of the choices that can still meet it. Each change goes on a trail."""
 
-    def pencil_in(self, grid: Grid) -> None:
-        n = self.n = len(grid)
-        units, spots, self.choices, self.meets, self.crossings = geometry(n)
-        clues = [clue for row in grid for clue in row]
-        ways = self.ways = [0] * (4 * n * n)
-        for cell, clue in enumerate(clues):
-            if clue:
-                row, column, box = units[cell]
-                ways[cell] = ways[row + clue - 1] = ways[column + clue - 1] = ways[box + clue - 1] = MET
-        for cell, clue in enumerate(clues):
-            (row, column, box), (in_row, in_column, in_box) = units[cell], spots[cell]
-            for digit in range(0 if clue else n):
-                if ways[row + digit] != MET and ways[column + digit] != MET and ways[box + digit] != MET:
-                    ways[cell] |= 1 << digit
-                    ways[row + digit] |= in_row
-                    ways[column + digit] |= in_column
-                    ways[box + digit] |= in_box
-        self.stuck = 0 in ways
-        # The trail holds (need, former ways). It is also the queue of needs that may have become forced.
-        self.trail = [(need, left) for need, left in enumerate(ways) if left & (left - 1) == 0]
+    def pencil_in(self, n: int) -> None:
+        """Start from an empty grid."""
+        self.n = n
+        self.choices, self.meets, self.crossings = geometry(n)
+        self.ways = array("q", [(1 << n) - 1]) * (4 * n * n)
+        self.stuck = False
+        self.trail: list[tuple[int, int]] = []  # (need, former ways); also the queue of needs that may be forced
         self.examined = 0
         self.saved: list[tuple[int, int]] = []
 

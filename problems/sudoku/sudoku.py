@@ -1,5 +1,6 @@
 """The sudoku plugin."""
 
+from array import array
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
@@ -18,8 +19,8 @@ LOOK_AHEAD_FROM = 16
 class Sudoku(PencilMarks, Problem):
     """Fill the blanks so that each row, column and box has every digit once.
 
-    A value is a (cell, digit) pair, the cells being numbered row by row. Each level meets the need with the fewest
-    ways left, be it a cell's need for a digit or a digit's need for a place in a unit.
+    A value is a (cell, digit) pair, the cells being numbered row by row. The first levels place the clues. Each
+    later one meets the need with the fewest ways left: a cell's need for a digit, or a digit's for a place in a unit.
     """
 
     grid: Grid = attrs.field(
@@ -38,28 +39,34 @@ class Sudoku(PencilMarks, Problem):
 
     @property
     def depth(self) -> int:
-        return sum(row.count(0) for row in self.grid)
+        return len(self.grid) ** 2
 
     def initialize(self) -> None:
-        self.pencil_in(self.grid)
-        forced = self.forced()
-        self.needs = [self.tightest() if forced == NONE else forced]  # the need that each level meets
+        self.pencil_in(len(self.grid))
+        self.clues = array("h", [cell * self.n + digit - 1 for cell, digit in self.grid.clues()])
+        self.needs = [0]  # the need that each level meets, once the clues are in
 
     def domain(self, x: Prefix) -> Iterable[tuple[int, int]]:
-        need = self.needs[-1]
-        for place in bits(0 if self.stuck else self.ways[need]):
-            cell, digit = divmod(self.choices[need * self.n + place], self.n)
-            yield cell, digit + 1
+        if self.stuck:
+            return
+        if len(x) < len(self.clues):
+            yield self.pair(self.clues[len(x)])
+        else:
+            for place in bits(self.ways[self.needs[-1]]):
+                yield self.pair(self.choices[self.needs[-1] * self.n + place])
 
     def update(self, x: Prefix, value: tuple[int, int]) -> None:
         cell, digit = value
         self.save()
         self.choose(cell * self.n + digit - 1)
-        self.needs.append(self.next_need())
+        self.needs.append(self.next_need() if len(x) + 1 >= len(self.clues) else NONE)
 
     def downdate(self, x: Prefix, value: tuple[int, int]) -> None:
         self.needs.pop()
         self.restore()
+
+    def pair(self, choice: int) -> tuple[int, int]:
+        return choice // self.n, choice % self.n + 1
 
     def next_need(self) -> int:
         """Deduce, the cheap ways first, until a need is forced or a guess is all that is left."""

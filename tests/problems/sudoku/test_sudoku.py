@@ -102,7 +102,8 @@ def test_every_size_is_solved(n, height, share):
 
 
 def test_a_full_grid_is_its_own_solution():
-    assert backtrack.solve(Sudoku("1234341221434321")) == ()
+    sudoku = Sudoku("1234341221434321")
+    assert sudoku.decode(backtrack.solve(sudoku)) == sudoku.grid
 
 
 @pytest.mark.parametrize(
