@@ -54,6 +54,8 @@ class Report:
     """The attributes that `downdate` leaves changed, though no hook's answer was seen to depend on that."""
     reason: str | None
     """Why the plugin is interpreted, or None if it compiles."""
+    stepped_aside: bool
+    """Whether the compiled code handed some of the work back to Python."""
 
     def __str__(self) -> str:
         extent = f"{self.nodes:,} nodes of {self.cases} {'tree' if self.cases == 1 else 'trees'}"
@@ -63,6 +65,8 @@ class Report:
         if self.leftovers:
             lines.append(f"downdate leaves changes in {', '.join(self.leftovers)}, but no answer depended on them.")
         lines.append(f"It runs interpreted: {self.reason}" if self.reason else "It compiles, and the engines agree.")
+        if self.stepped_aside and not self.reason:
+            lines.append("But part of the search fell back to Python, which is slow: look for integers beyond 63 bits.")
         return "\n".join(lines)
 
 
@@ -154,6 +158,7 @@ def _summed(reports: list[Report]) -> Report:
         sum(report.sampled for report in reports),
         tuple(sorted({name for report in reports for name in report.leftovers})),
         largest.reason,
+        largest.stepped_aside,
     )
 
 
@@ -185,7 +190,9 @@ def _tests(problem: Problem, budget: int, oracle: Oracle | None, watch: Watch) -
         consult(oracle, walk, solutions, budget, watch)
     engines.compare(itertools.chain(samples, engines.totals(solutions[0] if solutions else walk.deepest)))
     leftovers = tuple(f"self.{name}" for name in walk.leftovers)
-    return Report(type(problem).__name__, 1, len(walk.visits), int(not whole), leftovers, engines.reason)
+    return Report(
+        type(problem).__name__, 1, len(walk.visits), int(not whole), leftovers, engines.reason, engines.stepped_aside
+    )
 
 
 def _expect_same_tree(walk: Walk, searched: Outcome) -> None:

@@ -45,6 +45,8 @@ class Engines:
     def __init__(self, problem: Problem, budget: int, watch: Watch) -> None:
         self.reason: str | None = None
         """Why the plugin is interpreted, if it is."""
+        self.stepped_aside = False
+        """Whether compiled code handed work back to Python."""
         self._problem, self._budget, self._watch = problem, budget, watch
 
     def samples(self) -> Iterator[Outcome]:
@@ -100,6 +102,7 @@ class Engines:
         found = []
         while not search.done and search.nodes < budget:
             self._watch.check()
+            self.stepped_aside |= search.engine == "native" and not search.python.done
             found += search.step(budget - search.nodes)
         tally = search.take()
         return Outcome(search.goal, prefix, seed, search.done, [tally.best.solution] if tally.best else found, tally)

@@ -42,7 +42,17 @@ def test_each_broken_sample_is_caught_by_hook(problem, hook):
     "case", samples("traps", "Digits") + samples("everyday", "SetQueens"), ids=lambda case: class_name(case[0])
 )
 def test_each_correct_sample_passes(case):
-    assert examine(case[0], max_nodes=500).nodes > 100
+    report = examine(case[0], max_nodes=500)
+    assert report.nodes > 100
+
+
+def test_the_report_says_when_compiled_code_steps_aside():
+    class Huge(Orders):
+        def holds(self, x, value):
+            return (value + 2) ** (40 * len(x)) % 3 > 0
+
+    assert "fell back" in str(examine(Huge()))
+    assert "fell back" not in str(examine(Orders()))
 
 
 @pytest.mark.parametrize("name", registry.names())
