@@ -111,17 +111,21 @@ class _Estimator:
         """Run slices in different parts of the tree, on the engine that a whole search would come to use."""
         search, samples = self.search, self._nanoseconds.samples
         pieces = [self._piece]
+        engine = search.compiled, search.reason
+        self._compiled = search.compiled
         warm_up = self._watch.seconds + 1
         for turn in range(10 * SLICES):
             self._watch.check()
             pieces.sort(key=top_level)  # the shallowest hold most of the tree
             piece = pieces.pop(below(min(len(pieces), 6), self._seed, turn))
-            outcome = work(search, piece, None, lambda _: True)
-            if outcome.compiled != self._compiled:
-                self._compiled = outcome.compiled
+            outcome = work(search, piece, None, lambda spent: not search.compiled or spent > 3 * SLICE)
+            if outcome.compiled and outcome.left:  # compiled code needs some slices to find its stride in a new place
+                outcome = work(search, outcome.left, None, lambda spent: spent > 2 * SLICE)
+            if (outcome.compiled, outcome.reason) != engine:
+                engine, self._compiled = (outcome.compiled, outcome.reason), outcome.compiled
                 samples.clear()
-            if outcome.pace[0]:
-                samples.append((round(outcome.pace[1] * 1e9), outcome.pace[0]))
+            if outcome.steady and (nodes := sum(outcome.tally.levels)):
+                samples.append((round(outcome.seconds * 1e9), nodes))
             if outcome.left:
                 pieces += split(outcome.left)
             undecided = not (outcome.compiled or outcome.reason or search.engine == "python")

@@ -21,6 +21,7 @@ from backtrack.fingerprint import is_opaque, reachable
 from backtrack.piece import Piece
 from backtrack.probe import Prober
 from backtrack.problem import Prefix, Problem
+from backtrack.python import domains
 from backtrack.python.restore import Restorer
 from backtrack.python.walker import PythonWalker
 from backtrack.search import Search
@@ -270,12 +271,15 @@ class MeteredWalker(PythonWalker):
         yield
         self.tallied += self._mems - before
 
-    def _candidates(self, x: list[Any]) -> Iterator[Any]:
-        candidates = self._apart(super()._candidates)(x)
-        if not isinstance(candidates, itertools.compress):  # how `read` passes on a generator
-            return candidates  # type: ignore[no-any-return]
-        end = object()
-        return iter(functools.partial(self._apart(next), candidates, end), end)
+    def _domain(self) -> Callable[[list[Any]], Any]:
+        domain, end = super()._domain(), object()
+
+        def candidates(x: list[Any]) -> Any:
+            found = domains.read(domain(x))
+            lazy = isinstance(found, itertools.compress)  # how `read` passes on a generator
+            return iter(functools.partial(self._apart(next), found, end), end) if lazy else found
+
+        return self._apart(candidates)
 
     def _apart(self, function: Callable[..., Any]) -> Callable[..., Any]:
         """Return a function that is charged to this walker, whether or not its caller is."""

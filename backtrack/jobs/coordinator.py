@@ -62,7 +62,7 @@ class Coordinator:
         self._reason: str | None = None
         """Why it stays alone."""
         self._outcomes: collections.deque[Outcome] = collections.deque(maxlen=100)
-        """The latest ones, without their tallies and pieces."""
+        """The latest ones, each cut down to its number of nodes."""
         self._compiled_at = math.inf
         self._began = time.perf_counter()
 
@@ -173,7 +173,7 @@ class Coordinator:
 
     def _settle(self, piece: Piece, outcome: Outcome) -> None:
         self._ledger = self._ledger.settle(piece, outcome.tally, outcome.left, outcome.best)
-        self._outcomes.append(outcome._replace(tally=Tally(), left=None, best=None))
+        self._outcomes.append(outcome._replace(tally=Tally([sum(outcome.tally.levels)]), left=None, best=None))
 
     def _wants_crew(self) -> bool:
         """Tell whether it is time to call in workers, or another kind of them."""
@@ -223,14 +223,14 @@ class Coordinator:
         tally = self._so_far()
         nodes = sum(tally.levels)
         latest = self._outcomes[-1] if self._outcomes else None
-        paces = [outcome.pace for outcome in self._outcomes if latest and outcome.compiled == latest.compiled]
-        seconds = sum(seconds for _, seconds in paces)
+        alike = [it for it in self._outcomes if it.steady and latest and it.compiled == latest.compiled]
+        seconds = sum(it.seconds + it.overhead for it in alike)
         return Progress(
             nodes=nodes,
             solutions=tally.solutions,
             best=tally.best and Best(tally.best.value, tally.best.solution, proven=not self._ledger.pieces),
             share=self._survey.share(nodes) if self._survey else None,
-            rate=seconds and self._width * sum(nodes for nodes, _ in paces) / seconds,
+            rate=seconds and self._width * sum(it.tally.levels[0] for it in alike) / seconds,
             workers=self._width,
             engine="native" if latest and latest.compiled else "python",
             reason="; ".join(filter(None, [latest and latest.reason, self._reason])) or None,

@@ -136,7 +136,7 @@ class Threads(Crew):
         return self._interpreted > self.width * LONGEST
 
     def _note(self, report: Report) -> None:
-        self._interpreted = 0 if report.outcome.compiled else self._interpreted + report.outcome.pace[1]
+        self._interpreted = 0 if report.outcome.compiled else self._interpreted + report.outcome.seconds
 
     def dismiss(self) -> None:
         super().dismiss()
@@ -185,7 +185,7 @@ class Hired(Crew):
     def _note(self, report: Report) -> None:
         now = time.perf_counter()
         self._seen.pop(report.worker, None)
-        self._seen[report.worker] = now + 2 + 4 * report.outcome.pace[1]
+        self._seen[report.worker] = now + 2 + 4 * report.outcome.seconds
         while self._seen[oldest := next(iter(self._seen))] < now:
             del self._seen[oldest]
         self.width = min(len(self._seen), self._limit or len(self._seen))

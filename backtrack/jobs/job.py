@@ -40,8 +40,10 @@ class Outcome(NamedTuple):
     left: Piece | None
     overhead: float
     """The seconds spent on loading and unloading."""
-    pace: tuple[int, float]
-    """Nodes and the seconds that they took, on the engine that the job ended on."""
+    seconds: float
+    """Those spent on the slices."""
+    steady: bool
+    """Whether they all ran on one engine, so that the seconds show its speed."""
     compiled: bool
     reason: str | None
     best: Piece | None = None
@@ -52,18 +54,18 @@ def work(search: Search, piece: Piece, bar: Bar | None, enough: Callable[[float]
     """Run one slice, and more until the piece is done or `enough` says so of the seconds spent."""
     began = time.perf_counter()
     search.load(piece, bar)
-    loaded = since = time.perf_counter()
-    compiled, nodes = search.compiled, 0
-    while True:
+    loaded, engine = time.perf_counter(), (search.compiled, search.reason)
+    search.step()
+    while not (search.done or enough(time.perf_counter() - loaded)):
         search.step()
-        now = time.perf_counter()
-        if search.compiled != compiled:
-            compiled, nodes, since = search.compiled, search.nodes, now
-        if search.done or enough(now - loaded):
-            break
-    pace = search.nodes - nodes, now - since
+    seconds = time.perf_counter() - loaded
     left = None if search.done else search.unload()
-    overhead = loaded - began + time.perf_counter() - now
     return Outcome(
-        search.take(), left if left and has_work(left) else None, overhead, pace, search.compiled, search.reason
+        search.take(),
+        left if left and has_work(left) else None,
+        overhead=time.perf_counter() - began - seconds,
+        seconds=seconds,
+        steady=(search.compiled, search.reason) == engine,
+        compiled=search.compiled,
+        reason=search.reason,
     )
