@@ -5,8 +5,10 @@ of level l that are still to come. A node that has just been entered has no entr
 are the whole position of the search, so it can stop, move and resume anywhere, and nothing recurses.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
+
+from backtrack.python.domains import read
 
 PATIENCE = 16
 """How many candidates may be rejected before the caller gets a turn to look at the clock."""
@@ -14,7 +16,7 @@ PATIENCE = 16
 
 def algorithm_b(
     depth: int,
-    domain: Callable[[list[Any]], Iterator[Any]],
+    domain: Callable[[list[Any]], Iterable[Any]],
     holds: Callable[[list[Any], Any], object],
     update: Callable[[list[Any], Any], object],
     downdate: Callable[[list[Any], Any], object],
@@ -22,24 +24,25 @@ def algorithm_b(
     untried: list[Iterator[Any]],
 ) -> Iterator[int]:
     """Walk the tree, pausing on entering each node. Each pause yields the candidates rejected since the last."""
-    rejected = 0
+    entering, patience = len(untried) == len(x), PATIENCE
     while True:
-        if len(untried) == len(x):  # B2. Enter level len(x): the caller visits x.
-            yield rejected
-            rejected = 0
-            untried.append(domain(x) if len(x) < depth else iter(()))
+        if entering:  # B2. Enter level len(x): the caller visits x.
+            yield PATIENCE - patience
+            entering, patience = False, PATIENCE
+            candidates = domain(x) if len(x) < depth else ()
+            untried.append(iter(candidates) if type(candidates) is range else read(candidates))
         for value in untried[-1]:  # B4. Try again, with the next candidate.
             if holds(x, value):  # B3. Try it: if the property holds, update and go down.
                 update(x, value)
                 x.append(value)
+                entering = True
                 break
-            rejected += 1
-            if rejected == PATIENCE:
-                yield rejected
-                rejected = 0
+            patience -= 1
+            if not patience:
+                yield (patience := PATIENCE)
         else:  # B5. Backtrack: no candidate is left, so go up and undo the update.
             if not x:
-                yield rejected
+                yield PATIENCE - patience
                 return
             untried.pop()
             downdate(x, x.pop())

@@ -29,7 +29,7 @@ HOOKS = {
 
 def defines(problem: Problem, hook: str) -> bool:
     """Tell whether the plugin has a hook of its own in place of the default."""
-    return hook in vars(problem) or getattr(type(problem), hook) is not getattr(Problem, hook)
+    return getattr(getattr(problem, hook), "__func__", None) is not getattr(Problem, hook)
 
 
 def require(problem: Problem, hook: str) -> None:

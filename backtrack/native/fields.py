@@ -77,22 +77,27 @@ class World:
         self.instances = {id(kernel): self.root}
         self._outside: dict[object, Field | Value] = {}
 
-    def outside(self, key: object, name: str, get: Getter) -> Field | Value:
+    def outside(self, key: object, name: str, get: Getter, fixed: bool) -> Field | Value:
         """Return a global, a variable of a closure, a default argument, or an attribute of a module or class."""
         if key not in self._outside:
+            guards = len(self.guards)
             self._outside[key] = self._admit(name, get, SHARED)
+            if fixed:
+                del self.guards[guards:]
         return self._outside[key]
 
     def member(self, instance: Instance, name: str) -> Field | Value:
         """Return an attribute. A property comes as itself, and a method comes bound."""
         if name not in instance.members:
-            owner = instance.get
+            owner, guards = instance.get, len(self.guards)
             if isinstance(inspect.getattr_static(instance.sample, name, None), property):
                 found = self._admit(name, lambda kernel: getattr(type(owner(kernel)), name), SHARED)
             else:
                 own = name in attributes(instance.sample) or not hasattr(instance.sample, name)
                 mark = instance.mark if own or not instance.mark else SHARED
                 found = self._admit(name, lambda kernel: getattr(owner(kernel), name, Unset), mark, variable=True)
+            if instance is self.root and name != "problem":  # the kernel's own methods never change
+                del self.guards[guards:]
             instance.members[name] = found
         return instance.members[name]
 

@@ -4,6 +4,7 @@ import array
 import ctypes
 import itertools
 import mmap
+import struct
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -77,6 +78,21 @@ class Image:
         """Store values one after another."""
         self.put(address, self._pack(kind, values))
 
+    def write_one(self, address: int, kind: Type, value: Any) -> None:
+        """Store one value. An integer takes a short cut, because a search sets dozens."""
+        if type(kind) is Int and type(value) in kind.classes and kind.low <= value <= kind.high:
+            if code := kind.formats[0]:
+                struct.pack_into(code, self.memory, address - self.base, int(value))
+        elif type(value) is Reserve:
+            self.put(address, HEADER.pack(self.allocate(value.size * stride(kind.inner[0])), value.size, 0))
+        else:
+            self.write(address, kind, [value])
+
+    def read_one(self, address: int, kind: Type) -> Any:
+        if type(kind) is Int and (code := kind.formats[0]):
+            return struct.unpack_from(code, self.memory, address - self.base)[0]
+        return self.read(address, kind, 1)[0]
+
     def read(self, address: int, kind: Type, count: int) -> Sequence[Any]:
         """Load values that lie one after another. They must be plain."""
         if not count:
@@ -110,8 +126,6 @@ class Image:
                 return []
             case Union():
                 return self._union(kind, values)
-            case List() if classes == {Reserve}:
-                return [[self.allocate(values[0].size * stride(kind.cell.type))], [values[0].size]]
             case List() if classes == {kind.cls}:
                 return self._lists_of(kind, values)
             case Struct() if classes <= STAND_INS.keys():

@@ -98,6 +98,7 @@ class Kernel(Mover):
         self.orders: Any = Reserve(size)  # when shuffling: their number, a position, a stride
         self.left = 0  # the same for the node being entered
         self.seed = GREATEST  # as great as this for the search in order
+        self.domains = 0  # how many have been taken, which varies the shuffles
         # The slice.
         self.fuel = GREATEST  # one unit for each node and each sieve
         self.last = GREATEST  # the node after which to stop
@@ -184,6 +185,7 @@ class Kernel(Mover):
         if self.listed:
             self.tops[self.level + 1] = self.tops[self.level]
         if self.level < self.depth and self.promising(x):
+            self.domains += self.goal is Goal.SOLVE
             each_result(self.problem.domain, x, self.offer)
         if not self.sieves:
             return self.left
@@ -279,7 +281,7 @@ class Kernel(Mover):
         size = len(domain)
         self.nexts[level], self.steps[level], self.left = domain.start, domain.step, size
         if self.goal is Goal.SOLVE:
-            start, stride = shuffle(size, self.seed, self.nodes) if self.seed < GREATEST and size > 1 else (0, 1)
+            start, stride = shuffle(size, self.seed, self.domains) if self.seed < GREATEST and size > 1 else (0, 1)
             self.orders[level] = size, start, stride
 
     def expect_range(self, domain: Any) -> None:

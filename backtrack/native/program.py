@@ -64,7 +64,7 @@ class Machine:
         try:
             self.root = image.allocate(self.program.size)
             for field in self.program.fields:
-                image.write(self.root + field.offset, field.cell.type, [field.get(kernel)])
+                image.write_one(self.root + field.offset, field.cell.type, field.get(kernel))
             image.require_apart()
             starts = [image.allocate(REGION) for _ in REGIONS]
         except Full:
@@ -86,12 +86,12 @@ class Machine:
 
     def __getitem__(self, name: str) -> Any:
         field = self.program.own.get(name)
-        return self.image.read(self.root + field.offset, field.cell.type, 1)[0] if field else 0
+        return self.image.read_one(self.root + field.offset, field.cell.type) if field else 0
 
     def set(self, **values: Any) -> None:
         for name, value in values.items():
             if field := self.program.own.get(name):
-                self.image.write(self.root + field.offset, field.cell.type, [value])
+                self.image.write_one(self.root + field.offset, field.cell.type, value)
 
     def read(self, name: str, stop: int, start: int = 0) -> Sequence[Any]:
         """Return part of one of the kernel's arrays. One that the code does not use is all zeros."""

@@ -77,7 +77,7 @@ class Translator(Fields):
         self.variables[Variable(self.frame, name)] = value
 
     def outside(self, key: object, name: str, get: Callable[[Any], Any]) -> Value:
-        return self.fetch(self.world.outside(key, name, get))
+        return self.fetch(self.world.outside((key, self.frame.ours), name, get, fixed=self.frame.ours))
 
     def present(self, value: Value) -> Value:
         """Doubt if a variable or attribute has no value yet."""

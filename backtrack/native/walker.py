@@ -66,7 +66,8 @@ class NativeWalker:
             raise Misfit
         machine.write("x", piece.prefix)
         self._write_rests(piece.rests)
-        machine.set(level=level * there, replay=level * (not there), entering=not piece.visited, done=False, nodes=0)
+        machine.set(level=level * there, replay=level * (not there), entering=not piece.visited, done=False)
+        machine.set(nodes=0, domains=0)
         machine.set(seed=GREATEST if seed is None else seed, bar=bar and (bar.value,), ties=bool(bar and bar.ties))
         self.bar, self.nodes, self.done = bar, 0, False
 

@@ -22,6 +22,9 @@ class _Lazy(itertools.compress):  # type: ignore[type-arg]
     stop: int | None
 
 
+_AS_THEY_ARE = (*_RANGE_ITERATORS, type(iter(())), _Lazy)
+
+
 def _lazy(domain: Iterable[Any], start: int = 0, stop: int | None = None) -> _Lazy:
     counter = itertools.count(start + 1)
     if start or stop:
@@ -36,6 +39,8 @@ def read(domain: Any) -> Iterator[Any]:
     """Return the candidates: those of a container as they are now, those of a generator as they come."""
     if type(domain) is range or type(domain) is tuple:
         return iter(domain)
+    if isinstance(domain, _AS_THEY_ARE):
+        return domain  # type: ignore[no-any-return]
     if isinstance(domain, Sized):
         return iter(tuple(domain))  # type: ignore[arg-type]
     if not isinstance(domain, Iterable):

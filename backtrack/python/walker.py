@@ -2,13 +2,14 @@
 
 import contextlib
 import functools
+import itertools
 import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from backtrack.algorithm_b import algorithm_b
-from backtrack.contract import HOOKS, blame, defines
+from backtrack.contract import HOOKS, blame, defines, depth_of
 from backtrack.errors import OptionError
 from backtrack.piece import Piece, Rest
 from backtrack.problem import Prefix, Problem
@@ -25,6 +26,7 @@ class PythonWalker:
         self.problem = problem
         self.goal = goal
         self.depth = depth
+        self._full_depth = depth_of(problem)
         restores = defines(problem, "update") and not defines(problem, "downdate")
         mover = Restorer(problem) if restores else problem
         self.update, self.downdate = mover.update, mover.downdate
@@ -36,10 +38,12 @@ class PythonWalker:
         self.bar: Bar | None = None
         self._bound = getattr(problem, goal.bound) if goal.optimizes and defines(problem, goal.bound) else None
         self._seed: int | None = None
+        self._salts = itertools.count()
         self._tally = Tally()
         self._found: list[Any] = []
         self._walk: Iterator[int] = iter(())
         self._visited = False
+        self._haste = 1  # the nodes between two looks at the clock
 
     def locate(self, prefix: Prefix) -> Piece:
         """Return the piece that is the subtree of a prefix from outside."""
@@ -61,6 +65,7 @@ class PythonWalker:
         """Go down from the root to where the piece starts. A seed shuffles each domain from there on."""
         x, problem = self.x, self.problem
         self.bar, self._seed, self.nodes, self.done, self._visited = bar, seed, 0, False, False
+        self._salts = itertools.count(1)
         again = functools.partial(problem.domain, x)
         with self.blaming():
             for level, rest in enumerate(piece.rests):
@@ -74,30 +79,35 @@ class PythonWalker:
                 else:
                     self.untried.append(untried)
         holds = self._record_rejection if self.goal is Goal.TRACE_ALL else problem.holds
-        self._walk = algorithm_b(self.depth, self._candidates, holds, self.update, self.downdate, x, self.untried)
+        self._walk = algorithm_b(self.depth, self._domain(), holds, self.update, self.downdate, x, self.untried)
 
     def run(self, budget: int, seconds: float) -> list[Any]:
         """Visit up to `budget` nodes, for about `seconds` at most, and return what the goal reports.
 
         A listing stops at each solution, so that no hook runs ahead of the caller.
         """
-        x, untried, tally, goal = self.x, self.untried, self._tally, self.goal
-        levels, is_solution, traces = tally.levels, self.problem.is_solution, goal.traces
-        clock, last = time.perf_counter, self.nodes + budget
-        deadline = clock() + seconds
+        x, untried, tally, traces = self.x, self.untried, self._tally, self.goal.traces
+        levels, visit, clock = tally.levels, self._record_node if traces else self.problem.is_solution, time.perf_counter
+        levels += [0] * (len(x) + 2 - len(levels))
+        least = 0 if traces or defines(self.problem, "is_solution") else self._full_depth  # spares most nodes a call
+        budget = left = min(budget, 1 << 29)  # small integers are the fastest
+        haste = self._haste
+        deadline, rejected = clock() + seconds, 0
         try:
-            for rejected in self._walk:
-                tally.tests += rejected
+            for more in self._walk:
+                rejected += more
                 level = len(x)
                 if len(untried) == level:
-                    if level >= len(levels):
-                        levels += [0] * (level + 1 - len(levels))
-                    levels[level] += 1
-                    self.nodes += 1
-                    solved = is_solution(x)
-                    if traces:
-                        self._found.append((level, x[-1] if x else None, SOLUTION if solved else NODE))
-                    if (solved and self._record_solution()) or self.nodes == last:
+                    try:
+                        levels[level] += 1
+                    except IndexError:
+                        levels.append(1)
+                    left -= 1
+                    if level >= least and visit(x) and self._record_solution():
+                        break
+                    if left % haste:
+                        continue
+                    if not left:
                         break
                 if clock() > deadline:
                     break
@@ -106,6 +116,10 @@ class PythonWalker:
         except Exception as error:
             self._blame(error)
             raise
+        finally:
+            self._haste = 8 if budget - left > 100 else 1
+            self.nodes += budget - left
+            tally.tests += rejected
         self._visited = True
         found, self._found = self._found, []
         return found
@@ -114,6 +128,8 @@ class PythonWalker:
         """Hand over the tally, and start a new one."""
         tally, self._tally = self._tally, Tally()
         tally.tests += sum(tally.levels[1:])
+        while tally.levels and not tally.levels[-1]:
+            tally.levels.pop()
         return tally
 
     def unload(self) -> Piece:
@@ -124,7 +140,7 @@ class PythonWalker:
         rests: list[Rest] = []
         with self.blaming():
             if self._visited and len(untried) == len(x):
-                untried.append(self._candidates(x) if len(x) < self.depth else iter(()))
+                untried.append(domains.read(self._domain()(x) if len(x) < self.depth else ()))
             while untried:
                 chosen = [x.pop()] if len(x) == len(untried) else []
                 if chosen:
@@ -163,15 +179,20 @@ class PythonWalker:
         self.x.append(value)
         self.untried.append(untried)
 
-    def _candidates(self, x: list[Any]) -> Iterator[Any]:
-        if self._bound and self.bar and not self._clears(self._bound(x)):
-            return iter(())
-        if self._seed is None:
-            return domains.read(self.problem.domain(x))
-        return domains.shuffled(self.problem.domain(x), self._seed, self.nodes)
+    def _domain(self) -> Callable[[list[Any]], Any]:
+        """Return the hook `domain`, pruned by the bound or shuffled if need be."""
+        domain, bound, seed, salts = self.problem.domain, self._bound, self._seed, self._salts
+        if bound:
+            return lambda x: domain(x) if not self.bar or self._clears(bound(x)) else ()
+        return domain if seed is None else lambda x: domains.shuffled(domain(x), seed, next(salts))
 
     def _clears(self, value: Any) -> Any:
         return not self.bar or beats(self.goal is Goal.MAXIMIZE, value, self.bar.value, self.bar.ties)
+
+    def _record_node(self, x: list[Any]) -> object:
+        solved = self.problem.is_solution(x)
+        self._found.append((len(x), x[-1] if x else None, SOLUTION if solved else NODE))
+        return solved
 
     def _record_solution(self) -> bool:
         """Tally the solution `x`, and tell whether the slice ends here."""
