@@ -10,7 +10,10 @@ from problems.queens.puzzle import Completion
 
 @attrs.define
 class Queens(Completion):
-    """Place n queens so that no two attack each other."""
+    """Place n queens so that no two attack each other.
+
+    Beyond a thousand queens or so, use `LargeQueens` (queens-large).
+    """
 
     def initialize(self) -> None:
         self.column = [False] * self.n  # A
