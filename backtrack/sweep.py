@@ -1,5 +1,6 @@
 """Raises a parameter a step at a time, for each of several plugins, until a run passes the time limit."""
 
+import contextlib
 import csv
 import itertools
 import time
@@ -9,10 +10,12 @@ from typing import Any
 import attrs
 
 from backtrack import charts, verbs
-from backtrack.errors import Timeout
+from backtrack.errors import NotCompilable, Timeout
 from backtrack.files import Destination, format_of, replacing
 from backtrack.problem import Problem
 from backtrack.results import Progress
+from backtrack.search import Search
+from backtrack.tally import Goal
 
 FORMATS = ("csv", *charts.FORMATS)
 LIMIT = 10.0
@@ -48,11 +51,14 @@ def sweep(
 
     `values` may be endless. With `first`, a run ends at its first solution. `options` are `engine` and `workers`.
     """
-    measure = _first if first else _count
+    measure, goal = (_first, Goal.LIST) if first else (_count, Goal.COUNT)
     baseline: list[int] = []
     for number, (name, own_values) in enumerate(zip(makers, itertools.tee(values, len(makers)))):
         for step, value in enumerate(own_values):
             problem = makers[name](value)
+            if options.get("engine") != "python":
+                with contextlib.suppress(NotCompilable):  # compile off the clock, or one run would pay for all
+                    Search(problem, goal, "native")
             started = time.perf_counter()
             try:
                 solutions, nodes = measure(problem, timeout=timeout, **options)
