@@ -83,25 +83,25 @@ def checkpoint_cost(folder: Path) -> Iterator[Figure]:
 
 def kills(folder: Path) -> Iterator[Figure]:
     """Kill a search 20 times, and compare the nodes that it last reported with those that it had saved."""
-    path, chance, lost = folder / "killed.db", random.Random(0), 0.0
+    path, chance, lost = folder / "killed.db", random.Random(0), [0.0]
+    whole = backtrack.profile(Queens(16))
+    check(whole.nodes, NODES_OF_16)
     code = (
-        "import sys, backtrack, problems.queens as q; backtrack.count(q.Queens(17), checkpoint=sys.argv[1],"
+        "import sys, backtrack, problems.queens as q; backtrack.count(q.Queens(16), checkpoint=sys.argv[1],"
         "progress=lambda p: print(p.nodes, p.rate, flush=True))"
     )
-    for _ in range(20):
+    while len(lost) <= 20:
         with subprocess.Popen([sys.executable, "-c", code, path], stdout=subprocess.PIPE, text=True) as process:
-            time.sleep(chance.uniform(0.1, 3))
-            check(process.poll(), None)
+            time.sleep(chance.uniform(0.1, 2))
             process.kill()
-            reports = process.communicate()[0].splitlines()
-        if reports:
-            nodes, rate = map(float, reports[-1].split())
-            try:
-                backtrack.profile(Queens(17), checkpoint=path, timeout=0, engine="python")
-            except backtrack.Timeout as stop:
-                lost = max(lost, (nodes - stop.partial.nodes) / rate)
-    check(backtrack.profile(Queens(17), checkpoint=path), backtrack.profile(Queens(17)))
-    yield Figure("most work lost to one of 20 kills", lost, "s", at_most=3)
+            nodes, rate = map(float, ["0 1", *process.communicate()[0].splitlines()][-1].split())
+        try:
+            check(backtrack.profile(Queens(16), checkpoint=path, timeout=0, engine="python"), whole)
+            path.unlink()  # it had finished, so the remaining kills need another search
+        except backtrack.Timeout as stop:
+            lost.append((nodes - stop.partial.nodes) / rate)
+    check(backtrack.profile(Queens(16), checkpoint=path), whole)
+    yield Figure("most work lost to one of 20 kills", max(lost), "s", at_most=3)
 
 
 def time_left() -> Iterator[Figure]:

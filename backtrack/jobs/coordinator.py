@@ -122,7 +122,7 @@ class Coordinator:
         from backtrack.jobs.checkpoint import Checkpoint
 
         self._checkpoint = checkpoint = Checkpoint(path, self._task, self._search, self._scout, self._ledger)
-        self._ledger = checkpoint.ledger
+        self._ledger, self._began = checkpoint.ledger, time.perf_counter()
         stack.callback(lambda: checkpoint.close(self._ledger))
 
     def _turn(self) -> None:
@@ -184,9 +184,10 @@ class Coordinator:
         if self._executor is not None:
             return True
         if not self._search.compiled:
-            return self._seconds > PROCESSES_AFTER
+            may_yet_compile = self._search.engine != "python" and not self._search.reason
+            return self._seconds >= PROCESSES_AFTER * (4 if may_yet_compile else 1)
         self._compiled_at = min(self._compiled_at, self._seconds)
-        return self._seconds - self._compiled_at >= THREADS_AFTER
+        return self._seconds >= max(THREADS_AFTER, self._compiled_at + THREADS_AFTER / 2)
 
     def _hire(self) -> None:
         from backtrack.jobs import crews, worker
