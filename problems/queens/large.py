@@ -40,8 +40,11 @@ class LargeQueens(Completion):
 
     def domain(self, x: Prefix) -> range:
         left = self.missing - len(x)
-        careful = left <= self.endgame or (len(x) == 0 and self.crowded)
-        first, step = self.tightest(left) if careful else (0, 1)
+        first, step = 0, 1
+        if left <= self.endgame:
+            first, step = self.tightest(left, PLENTY)
+        elif len(x) == 0 and self.crowded:
+            first, step = self.tightest(left, 1)  # a line that is lost already ends the search here
         start = first + _scatter(left) % left * step
         return range(start, start + left * step, step)
 
@@ -70,9 +73,9 @@ class LargeQueens(Completion):
         self.rows[last], self.rows[i] = self.rows[i], self.rows[last]
         self.cols[last], self.cols[j] = self.cols[j], self.cols[last]
 
-    def tightest(self, left: int) -> tuple[int, int]:
+    def tightest(self, left: int, plenty: int) -> tuple[int, int]:
         """Return the first value and the step of the empty row or column that has the fewest safe squares."""
-        fewest, first, step = PLENTY, 0, 1
+        fewest, first, step = plenty, 0, 1
         for line in range(left):
             in_row = in_column = 0
             for other in range(left):
