@@ -9,7 +9,7 @@ from typing import Any
 
 from backtrack.chance import MODULUS, below, scramble
 from backtrack.errors import OptionError, check_count
-from backtrack.jobs.job import work
+from backtrack.jobs.job import Outcome, may_yet_compile, typical, work
 from backtrack.jobs.splitting import split, top_level
 from backtrack.jobs.watch import Listener, Watch
 from backtrack.piece import Piece
@@ -109,30 +109,24 @@ class _Estimator:
 
     def time_slices(self) -> None:
         """Run slices in different parts of the tree, on the engine that a whole search would come to use."""
-        search, samples = self.search, self._nanoseconds.samples
-        pieces = [self._piece]
-        engine = search.compiled, search.reason
-        self._compiled = search.compiled
-        warm_up = self._watch.seconds + 1
-        for turn in range(10 * SLICES):
+        search, pieces = self.search, [self._piece]
+        outcomes: list[Outcome] = []
+        while pieces and len(outcomes) < 10 * SLICES:
             self._watch.check()
             pieces.sort(key=top_level)  # the shallowest hold most of the tree
-            piece = pieces.pop(below(min(len(pieces), 6), self._seed, turn))
+            piece = pieces.pop(below(min(len(pieces), 6), self._seed, len(outcomes)))
             outcome = work(search, piece, None, lambda spent: not search.compiled or spent > 3 * SLICE)
             if outcome.compiled and outcome.left:  # compiled code needs some slices to find its stride in a new place
+                outcomes.append(outcome._replace(steady=False))
                 outcome = work(search, outcome.left, None, lambda spent: spent > 2 * SLICE)
-            if (outcome.compiled, outcome.reason) != engine:
-                engine, self._compiled = (outcome.compiled, outcome.reason), outcome.compiled
-                samples.clear()
-            if outcome.steady and (nodes := sum(outcome.tally.levels)):
-                samples.append((round(outcome.seconds * 1e9), nodes))
-            if outcome.left:
-                pieces += split(outcome.left)
-            undecided = not (outcome.compiled or outcome.reason or search.engine == "python")
-            timed = sum(cost for cost, _ in samples) / 1e9 >= SLICES * SLICE
-            if not pieces and not samples:
-                pieces = [self._piece]
-            if not pieces or (timed and not (undecided and self._watch.seconds < warm_up)):
+            outcomes.append(outcome)
+            pieces += split(outcome.left) if outcome.left else []
+            if not may_yet_compile(search) and sum(it.seconds for it in typical(outcomes)) >= SLICES * SLICE:
+                break
+        self._compiled = outcomes[-1].compiled
+        for timed in typical(outcomes), outcomes:
+            if any(it.nodes for it in timed):
+                self._nanoseconds.samples = [(round(it.seconds * 1e9), it.nodes) for it in timed]
                 break
 
     def count_mems(self, probes: int | None) -> None:

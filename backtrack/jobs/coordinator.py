@@ -15,7 +15,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from backtrack.errors import OptionError, Unfit, check_count
-from backtrack.jobs.job import Outcome, Task, work
+from backtrack.jobs.job import Outcome, Task, may_yet_compile, typical, work
 from backtrack.jobs.ledger import Ledger
 from backtrack.jobs.watch import PULSE, Watch
 from backtrack.piece import Piece
@@ -173,7 +173,7 @@ class Coordinator:
 
     def _settle(self, piece: Piece, outcome: Outcome) -> None:
         self._ledger = self._ledger.settle(piece, outcome.tally, outcome.left, outcome.best)
-        self._outcomes.append(outcome._replace(tally=Tally([sum(outcome.tally.levels)]), left=None, best=None))
+        self._outcomes.append(outcome._replace(tally=Tally([outcome.nodes]), left=None, best=None))
 
     def _wants_crew(self) -> bool:
         """Tell whether it is time to call in workers, or another kind of them."""
@@ -184,8 +184,7 @@ class Coordinator:
         if self._executor is not None:
             return True
         if not self._search.compiled:
-            may_yet_compile = self._search.engine != "python" and not self._search.reason
-            return self._seconds >= PROCESSES_AFTER * (4 if may_yet_compile else 1)
+            return self._seconds >= PROCESSES_AFTER * (4 if may_yet_compile(self._search) else 1)
         self._compiled_at = min(self._compiled_at, self._seconds)
         return self._seconds >= max(THREADS_AFTER, self._compiled_at + THREADS_AFTER / 2)
 
@@ -224,14 +223,14 @@ class Coordinator:
         tally = self._so_far()
         nodes = sum(tally.levels)
         latest = self._outcomes[-1] if self._outcomes else None
-        alike = [it for it in self._outcomes if it.steady and latest and it.compiled == latest.compiled]
+        alike = typical(self._outcomes)
         seconds = sum(it.seconds + it.overhead for it in alike)
         return Progress(
             nodes=nodes,
             solutions=tally.solutions,
             best=tally.best and Best(tally.best.value, tally.best.solution, proven=not self._ledger.pieces),
             share=self._survey.share(nodes) if self._survey else None,
-            rate=seconds and self._width * sum(it.tally.levels[0] for it in alike) / seconds,
+            rate=seconds and self._width * sum(it.nodes for it in alike) / seconds,
             workers=self._width,
             engine="native" if latest and latest.compiled else "python",
             reason="; ".join(filter(None, [latest and latest.reason, self._reason])) or None,

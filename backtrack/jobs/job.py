@@ -1,7 +1,7 @@
 """A job: load a piece, run it for a while, and hand back the tally together with what is left."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from backtrack.errors import OptionError
@@ -49,6 +49,10 @@ class Outcome(NamedTuple):
     best: Piece | None = None
     """The name of the tally's best solution, if that has to travel."""
 
+    @property
+    def nodes(self) -> int:
+        return sum(self.tally.levels)
+
 
 def work(search: Search, piece: Piece, bar: Bar | None, enough: Callable[[float], bool]) -> Outcome:
     """Run one slice, and more until the piece is done or `enough` says so of the seconds spent."""
@@ -69,3 +73,13 @@ def work(search: Search, piece: Piece, bar: Bar | None, enough: Callable[[float]
         compiled=search.compiled,
         reason=search.reason,
     )
+
+
+def typical(outcomes: Sequence[Outcome]) -> list[Outcome]:
+    """Return the outcomes that show the speed of the engine that ran last."""
+    return [outcome for outcome in outcomes if outcome.steady and outcome.compiled == outcomes[-1].compiled]
+
+
+def may_yet_compile(search: Search) -> bool:
+    """Tell whether a search is interpreted only for the time being."""
+    return not (search.compiled or search.reason or search.engine == "python")
