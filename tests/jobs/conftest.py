@@ -25,7 +25,7 @@ def script(tmp_path):
     started = []
 
     def start(text, *arguments):
-        path = tmp_path / "script.py"
+        path = tmp_path / f"script{len(started)}.py"
         path.write_text(textwrap.dedent(text))
         process = subprocess.Popen(
             [sys.executable, path, *map(str, arguments)],
