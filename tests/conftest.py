@@ -5,7 +5,8 @@ from pathlib import Path
 import hypothesis
 import pytest
 
-hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+PHASES = set(hypothesis.Phase) - {hypothesis.Phase.explain}
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, phases=PHASES)
 hypothesis.settings.load_profile("seeded")
 
 _cache = tempfile.TemporaryDirectory()

@@ -5,7 +5,6 @@ store or pack a value of any type.
 """
 
 import functools
-import hashlib
 import struct
 import sys
 from collections.abc import Iterator
@@ -13,7 +12,7 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from backtrack.native.ir import Refusal
+from backtrack.native.ir import Refusal, text_constant
 
 LEAST, GREATEST = -(1 << 63), (1 << 63) - 1
 LONGEST = (1 << 31) - 1
@@ -114,11 +113,11 @@ class Float(Type):
 
 @attrs.frozen
 class Text(Type):
-    """A string, as a mere label: its `symbol`."""
+    """A string: the address and the number of its code points."""
 
     @property
     def formats(self) -> tuple[str, ...]:
-        return ("q",)
+        return ("P", "I")
 
 
 @attrs.frozen
@@ -260,18 +259,8 @@ class Unset:
 
 
 BOOL = Int(0, 1, frozenset({bool}))
+CODE_POINT = Int(0, LONGEST)
 NONE, UNSET = Value(Static(None)), Value(Static(Unset))
-
-texts: dict[int, str] = {0: ""}
-"""The string of each symbol."""
-
-
-@functools.cache
-def symbol(text: str) -> int:
-    """Return the number that stands for a string, the same in every process. Only "" has 0, and so is false."""
-    number = int.from_bytes(hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()) >> 1
-    texts[number] = text
-    return number if text else 0
 
 
 def integer(number: int) -> Value:
@@ -280,6 +269,10 @@ def integer(number: int) -> Value:
 
 def real(number: float) -> Value:
     return Value(Float(), ("0x" + struct.pack(">d", number).hex(),))
+
+
+def text(string: str) -> Value:
+    return Value(Text(), (text_constant(string), str(len(string))))
 
 
 def static(thing: object) -> Value:
@@ -319,7 +312,9 @@ def within(kind: Type) -> Iterator[Type]:
 @functools.lru_cache(maxsize=1024)
 def layout(formats: tuple[str, ...]) -> tuple[tuple[int, ...], struct.Struct]:
     """Return where each part lies in memory, and the whole as `struct` sees it, padded to follow itself."""
-    offsets = tuple(struct.calcsize("".join(formats[: i + 1])) - struct.calcsize(code) for i, code in enumerate(formats))
+    offsets = tuple(
+        struct.calcsize("".join(formats[: i + 1])) - struct.calcsize(code) for i, code in enumerate(formats)
+    )
     return offsets, struct.Struct("".join(formats) + "0" + max(("B", *formats), key=struct.calcsize))
 
 

@@ -21,7 +21,6 @@ from backtrack.native.datatypes import (
     SHARED,
     STATE,
     Cell,
-    Text,
     Unset,
     Value,
     bundle,
@@ -29,7 +28,7 @@ from backtrack.native.datatypes import (
     real,
     static,
     stride,
-    symbol,
+    text,
 )
 from backtrack.native.facts import Facts
 from backtrack.native.frames import Method
@@ -154,8 +153,8 @@ def literal(thing: Any) -> Value | None:
         return integer(thing)
     if type(thing) is float:
         return real(thing)
-    if type(thing) is str:
-        return Value(Text(), (str(symbol(thing)),))
+    if type(thing) is str and len(thing) <= 200:
+        return text(thing)
     if type(thing) is tuple and len(thing) <= 8 and all(items := list(map(literal, thing))):
         return bundle([item for item in items if item])
     return None
@@ -191,6 +190,7 @@ class Fields(Memory):
         self.set(field, value)
 
     def set(self, field: Field, value: Value) -> None:
+        self.keep(value.type)
         require_storable(value.type)
         self.facts.absorb(field.cell, value.type)
         kind, places = self._places(field)

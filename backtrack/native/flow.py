@@ -229,7 +229,9 @@ class Flow(Builder):
         if isinstance(own, Lanes) and not own.slope:
             change = "sext" if own.bits < kind.bits else "trunc"
             return operand if own.bits == kind.bits else self.emit(f"{change} {own.vector} {operand} to {kind.vector}")
-        one = self.emit(f"insertelement {kind.vector} poison, {lane} {self.emit(f'trunc i64 {operand} to {lane}')}, i64 0")
+        one = self.emit(
+            f"insertelement {kind.vector} poison, {lane} {self.emit(f'trunc i64 {operand} to {lane}')}, i64 0"
+        )
         every = self.emit(f"shufflevector {kind.vector} {one}, {kind.vector} poison, <{LANES} x i32> zeroinitializer")
         if not isinstance(own, Lanes):
             return every
@@ -245,7 +247,11 @@ class Flow(Builder):
         parts = [tag]
         given = dict(zip(numbers, members))
         for number, member in enumerate(kind.members):
-            parts += self.convert(given[number], member).parts if number in given else map(_ZERO.__getitem__, member.registers)
+            parts += (
+                self.convert(given[number], member).parts
+                if number in given
+                else map(_ZERO.__getitem__, member.registers)
+            )
         return Value(kind, tuple(parts))
 
     def _merge(self, block: Block, edges: Junction, values: list[Value], site: Hashable) -> Value:

@@ -23,10 +23,8 @@ from backtrack.native.datatypes import (
     Unset,
     layout,
     stride,
-    symbol,
-    texts,
 )
-from backtrack.native.ir import Refusal
+from backtrack.native.ir import ENCODING, Refusal
 from backtrack.native.library import STAND_INS, stand_in
 from backtrack.native.memory import HEADER
 from backtrack.native.observe import Reserve, element_type
@@ -121,7 +119,8 @@ class Image:
             case Float() if classes == {kind.cls}:
                 return [values]
             case Text() if classes == {str}:
-                return [list(map(symbol, values))]
+                data = "".join(values).encode(*ENCODING)
+                return [self._lay_out(data, 4, lengths := list(map(len, values))), lengths]
             case Static() if all(value is kind.thing for value in values):
                 return []
             case Union():
@@ -131,7 +130,11 @@ class Image:
             case Struct() if classes <= STAND_INS.keys():
                 return self._columns(kind, [stand_in(value, self._stand_ins) for value in values])
             case Struct() if classes == {kind.cls}:
-                return [column for item, some in zip(kind.items, self._items(kind, values)) for column in self._columns(item, some)]
+                return [
+                    column
+                    for item, some in zip(kind.items, self._items(kind, values))
+                    for column in self._columns(item, some)
+                ]
         raise Misfit
 
     def _items(self, kind: Struct, values: Sequence[Any]) -> Columns:
@@ -174,15 +177,22 @@ class Image:
         if kind.cell.fixed and not isinstance(element, List):
             data = b"".join(self._bytes(value, element) for value in values)
         else:
-            data = self._pack(element, values[0] if len(values) == 1 and kind.cls is list else list(itertools.chain.from_iterable(values)))
-        start, size = self.allocate(len(data)), stride(element)
-        self.put(start, data)
-        addresses = [start + size * before for before in itertools.accumulate(lengths[:-1], initial=0)]
+            data = self._pack(
+                element,
+                values[0] if len(values) == 1 and kind.cls is list else list(itertools.chain.from_iterable(values)),
+            )
+        addresses = self._lay_out(data, stride(element), lengths)
         if RESIZED not in kind.marks:
             return [addresses, lengths]
         headers = self.allocate(HEADER.size * len(values))
         self.put(headers, b"".join(map(HEADER.pack, addresses, lengths, lengths)))
         return [range(headers, headers + HEADER.size * len(values), HEADER.size), [0] * len(values)]
+
+    def _lay_out(self, data: bytes, size: int, lengths: list[int]) -> list[int]:
+        """Store the elements of some sequences, end to end, and return where each sequence starts."""
+        start = self.allocate(len(data))
+        self.put(start, data)
+        return [start + size * before for before in itertools.accumulate(lengths[:-1], initial=0)]
 
     def _bytes(self, buffer: Any, element: Type) -> bytes:
         try:
@@ -213,7 +223,7 @@ class Image:
             case Float():
                 return columns[0] if kind.cls is float else list(map(kind.cls, columns[0]))
             case Text():
-                return list(map(texts.get, columns[0]))
+                return [ctypes.string_at(address, 4 * length).decode(*ENCODING) for address, length in zip(*columns)]
             case Static():
                 return [kind.thing] * count
             case List():

@@ -1,10 +1,30 @@
 """Writes one function of LLVM's intermediate representation, as text."""
 
 import itertools
+import re
 
 import attrs
 
 DOUBT = "doubt"
+
+
+ENCODING = "utf-32-le", "surrogatepass"
+_TEXT = re.compile(r"@text\.([0-9a-f]*)")
+
+
+def text_constant(string: str) -> str:
+    """Return the address of a string. Its name spells it out, in digits, so that a plugin's text is never code."""
+    return f"@text.{string.encode(*ENCODING).hex()}"
+
+
+def constant_text(address: str) -> str | None:
+    match = _TEXT.fullmatch(address)
+    return bytes.fromhex(match[1]).decode(*ENCODING) if match else None
+
+
+def _define_text(digits: str) -> str:
+    escaped = "".join(f"\\{byte:02x}" for byte in bytes.fromhex(digits))
+    return f'@text.{digits} = private constant [{len(digits) // 2} x i8] c"{escaped}", align 4'
 
 
 class Dead(Exception):
@@ -32,7 +52,9 @@ class Block:
         return f"%{self.label}.end"
 
     def __str__(self) -> str:
-        return "\n".join([f"{self.label}:", *self.phis, *self.lines, f"br label {self.exit}", f"{self.label}.end:", self.end])
+        return "\n".join(
+            [f"{self.label}:", *self.phis, *self.lines, f"br label {self.exit}", f"{self.label}.end:", self.end]
+        )
 
 
 class Builder:
@@ -92,13 +114,17 @@ class Builder:
         return f", !tbaa !{self._tags.setdefault(region, 2 * len(self._tags) + 2)}"
 
     def __str__(self) -> str:
-        tags = (f'!{n} = !{{!{n + 1}, !{n + 1}, i64 0}}\n!{n + 1} = !{{!"{n}", !0, i64 0}}' for n in self._tags.values())
+        body = "\n".join(map(str, self.blocks))
+        tags = (
+            f'!{n} = !{{!{n + 1}, !{n + 1}, i64 0}}\n!{n + 1} = !{{!"{n}", !0, i64 0}}' for n in self._tags.values()
+        )
         return "\n".join(
             [
                 "define i64 @run(ptr noalias %root) nounwind mustprogress {",
-                *map(str, self.blocks),
+                body,
                 f"{DOUBT}:\nret i64 1\n}}",
                 *self._declarations,
+                *map(_define_text, dict.fromkeys(_TEXT.findall(body))),
                 '!0 = !{!"memory"}',
                 '!1 = !{!"branch_weights", i32 100000, i32 1}',
                 *tags,

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from backtrack.native import arithmetic, operators
-from backtrack.native.datatypes import GREATEST, Int, List, Static, Struct, Text, Value, View, unbundle
-from backtrack.native.fields import literal
+from backtrack.native.datatypes import GREATEST, Int, List, Static, Struct, Value, View, unbundle
 from backtrack.native.flow import Junction
 from backtrack.native.frames import SOURCE, Consumer, Generator, Variable
 from backtrack.native.ir import Refusal
@@ -58,9 +57,8 @@ def _iterate(t: "Translator", source: Value, consumer: Consumer, changing: froze
             _count(t, lambda: turns, lambda index: consumer(t.run(Range.at, source, index)), changing)
             if turns is not length:
                 t.guard(t.emit(f"icmp ule i64 {length.parts[0]}, {LONGEST_LOOP}"))
-        case Struct() | Text() if operators.is_tuple(source) or operators.text_of(source) is not None:
-            letters = [literal(letter) for letter in operators.text_of(source) or ""]
-            for position, item in enumerate([letter for letter in letters if letter] or unbundle(source)):
+        case Struct() if operators.is_tuple(source):
+            for position, item in enumerate(unbundle(source)):
                 t.site = site, position
                 consumer(item)
         case _:

@@ -342,7 +342,9 @@ class Kernel(Mover):
     @unchecked
     def try_in_turn(self, first: int, step: int, left: int) -> Any:
         level, passes = self.level, False
-        size, position, stride = self.orders[level] if self.goal is Goal.SOLVE and self.seed < GREATEST else (GREATEST, 0, 1)
+        size, position, stride = (
+            self.orders[level] if self.goal is Goal.SOLVE and self.seed < GREATEST else (GREATEST, 0, 1)
+        )
         for _ in range(1 if self.goal.traces else min(left, WIDTH)):
             self.bases[level] = first + position * step
             value = self.value(first + position * step)

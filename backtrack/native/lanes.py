@@ -7,11 +7,11 @@ refused, and whatever raises a doubt is given up: either way the kernel then tes
 from collections.abc import Callable, Hashable, Iterable
 
 from backtrack.native import arithmetic, operators, vectors
-from backtrack.native.datatypes import NONE, UNSET, Lanes, Value, integer, known
+from backtrack.native.datatypes import NONE, UNSET, Lanes, Value, integer
 from backtrack.native.fields import World
 from backtrack.native.flow import Edge, Junction, resolve
 from backtrack.native.frames import Frame, Variable, is_generator
-from backtrack.native.ir import Dead, Refusal
+from backtrack.native.ir import Refusal
 from backtrack.native.translator import Translator
 
 _WAITING, _RESULT = ".waiting", ".result"
@@ -50,7 +50,10 @@ class VectorTranslator(Translator):
         if not self._function or is_generator(frame.tree):
             return super().enter(frame)
         outer, self._function, self._mask = (self._function, self._mask), frame, None
-        self.variables[Variable(frame, _WAITING)], self.variables[Variable(frame, _RESULT)] = integer(True), integer(False)
+        self.variables[Variable(frame, _WAITING)], self.variables[Variable(frame, _RESULT)] = (
+            integer(True),
+            integer(False),
+        )
         try:
             return super().enter(frame)
         finally:

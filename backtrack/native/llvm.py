@@ -51,7 +51,6 @@ def _machine(processor: str, features: str) -> Any:
 
 
 def _compile(text: str, machine: Any) -> bytes:
-    if os.environ.get("DUMP"): Path("/tmp/raw.ll").write_text(text)
     module = binding.parse_assembly(text, binding.create_context())
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
@@ -61,7 +60,6 @@ def _compile(text: str, machine: Any) -> bytes:
     binding.set_option("", "-unswitch-threshold=400")
     passes.getModulePassManager().run(module, passes)
     binding.set_option("", "-unswitch-threshold=50")  # LLVM's default, for its other users in this process
-    if os.environ.get("DUMP"): Path("/tmp/k.ll").write_text(str(module)); Path("/tmp/k.s").write_text(machine.emit_assembly(module.clone()))
     return bytes(machine.emit_object(module))
 
 

@@ -20,6 +20,7 @@ from backtrack.native.datatypes import (
     List,
     Nothing,
     Static,
+    Text,
     Type,
     Value,
     View,
@@ -190,6 +191,20 @@ class Memory(Flow):
         size = stride(list_of(sequence).cell.type)
         return self.emit(f"getelementptr [{size} x i8], ptr {self.elements(sequence)}, i64 {index.parts[0]}")
 
+    def keep(self, kind: Type) -> None:
+        """Note that a value outlives its hook. Strings have one type, so if one does, all go on the heap."""
+        if Text() in within(kind):
+            self.facts.note(self.facts.marks, "keeps strings")
+
+    def new_text(self, codes: Value) -> Value:
+        """Return a string with a list's code points."""
+        [length] = self.length(codes).parts
+        region = "heap" if "keeps strings" in self.facts.marks else "scratch"
+        string = self.allocate(region, self.emit(f"mul i64 {length}, 4"))
+        arguments = f"ptr {string}", f"ptr {self.elements(codes)}", f"i64 {self.emit(f'mul i64 {length}, 4')}"
+        self.call("llvm.memcpy.p0.p0.i64", "void", *arguments, "i1 false")
+        return Value(Text(), (string, length))
+
     def undo(self, mark: str) -> None:
         """Put back the words that went on the trail since its top was `mark`."""
 
@@ -241,6 +256,8 @@ class Memory(Flow):
         """Return a value in the form of the list's elements."""
         wanted = kind.cell.type
         if not kind.cell.fixed:
+            if KEPT in kind.marks:
+                self.keep(value.type)
             require_storable(value.type)
             self.facts.absorb(kind.cell, value.type)
             return self.convert(value, kind.cell.type)

@@ -27,18 +27,20 @@ from backtrack.native.datatypes import (
     is_boolean,
     known,
     static,
-    texts,
     unbundle,
 )
 from backtrack.native.fields import Instance
 from backtrack.native.frames import Generator, Hook, Method, Super
-from backtrack.native.ir import Dead, Refusal
+from backtrack.native.ir import Dead, Refusal, constant_text
 from backtrack.native.library import methods_for, numbers, original, sequences
 from backtrack.native.library.sequences import Slice
 from backtrack.problem import Problem
 
 if TYPE_CHECKING:
     from backtrack.native.translator import Translator
+
+
+_OPERATIONS = {"iter": "a loop", "getitem": "indexing", "setitem": "an assignment", "delitem": "del", "contains": "in"}
 
 
 def class_of(kind: Type) -> type:
@@ -64,7 +66,7 @@ def is_tuple(value: Value) -> bool:
 
 def text_of(value: Value) -> str | None:
     """Return the string that a value is sure to be, if there is one."""
-    return texts.get(int(value.parts[0])) if isinstance(value.type, Text) and value.parts[0].isdigit() else None
+    return constant_text(value.parts[0]) if isinstance(value.type, Text) else None
 
 
 def method(value: Value, name: str) -> Any:
@@ -85,7 +87,7 @@ def special(t: "Translator", name: str, value: Value, *arguments: Value) -> Valu
             return t.run(function, member, *arguments)
         if name == "contains" and isinstance(getattr(member.type, "thing", None), Generator):
             return t.run(sequences.Sequence.__contains__, member, *arguments)
-        raise _unfit(f"__{name}__", member)
+        raise _unfit(_OPERATIONS.get(name, name), f"__{name}__", member)
 
     return t.split(value, call)
 
@@ -101,12 +103,12 @@ def truth(t: "Translator", value: Value) -> Value:
             return Value(BOOL, (bit,)) if known(result) is None else integer(bool(known(result)))
         case Lanes():
             return vectors.compare(t, "ne", value, integer(0))
-        case Text():
-            return t.boolean(t.bit(value))
     if method(value, "__bool__"):
         return truth(t, special(t, "bool", value))
-    if isinstance(value.type, List | View) or is_tuple(value) or method(value, "__len__"):
+    if isinstance(value.type, List | View | Text) or is_tuple(value) or method(value, "__len__"):
         return truth(t, length(t, value))
+    if isinstance(getattr(value.type, "thing", None), Generator):  # which may stand for a view of a dictionary
+        raise Refusal("the truth of an iterator")
     return integer(value != NONE)
 
 
@@ -117,7 +119,7 @@ def negation(t: "Translator", boolean: Value) -> Value:
 def length(t: "Translator", value: Value) -> Value:
     if isinstance(value.type, Union):
         return t.split(value, lambda member: length(t, member))
-    if isinstance(value.type, List | View):
+    if isinstance(value.type, List | View | Text):
         return t.length(value)
     return integer(len(value.type.inner)) if is_tuple(value) else special(t, "len", value)
 
@@ -139,10 +141,12 @@ def binary(t: "Translator", name: str, a: Value, b: Value, in_place: bool = Fals
         return arithmetic.binary(t, name, a, b)
     if name == "add" and is_tuple(a) and is_tuple(b):
         return bundle(unbundle(a) + unbundle(b))
+    if name not in ("mul", "mod") and _clash(a, b):
+        raise Dead
     for prefix, left, right in [("i", a, b)] * in_place + [("", a, b), ("r", b, a)]:
         if function := method(left, f"__{prefix}{name}__"):
             return t.run(function, left, right)
-    raise _unfit(f"the operator {name}", a, b)
+    raise _unfit(f"the operator {name}", f"__{name}__", a, b)
 
 
 def compare(t: "Translator", name: str, a: Value, b: Value) -> Value:
@@ -156,15 +160,15 @@ def compare(t: "Translator", name: str, a: Value, b: Value) -> Value:
         return negation(t, truth(t, compare(t, "eq", a, b)))
     if is_tuple(a) and is_tuple(b) and class_of(a.type).__eq__ is class_of(b.type).__eq__ is tuple.__eq__:
         return _compare_items(t, name, unbundle(a), unbundle(b))
-    if name == "eq" and isinstance(a.type, Text) and isinstance(b.type, Text):
-        return t.boolean(t.emit(f"icmp eq i64 {a.parts[0]}, {b.parts[0]}"))
+    if name != "eq" and _clash(a, b):
+        raise Dead
     mirror = {"lt": "gt", "gt": "lt", "le": "ge", "ge": "le", "eq": "eq"}[name]
     for operator, left, right in ((name, a, b), (mirror, b, a)):
         if function := method(left, f"__{operator}__"):
             return t.run(function, left, right)
-    if name == "eq" and all(isinstance(side.type, Int | Float | Text) or side == NONE for side in (a, b)):
+    if name == "eq" and all(isinstance(side.type, Int | Float) or side == NONE for side in (a, b)):
         return integer(a == b == NONE)
-    raise _unfit("a comparison", a, b)
+    raise _unfit("a comparison", f"__{name}__", a, b)
 
 
 def _compare_items(t: "Translator", name: str, a: list[Value], b: list[Value]) -> Value:
@@ -256,12 +260,16 @@ def attribute(t: "Translator", owner: Value, name: str) -> Value:
             return t.present(unbundle(owner)[names.index(name)])
     if function := method(owner, name):
         return _bound(t, static(function), owner)
-    raise _unfit(f".{name}", owner)
+    raise _unfit(f".{name}", name, owner)
 
 
 def _bound(t: "Translator", function: Value, receiver: Value) -> Value:
     thing = getattr(function.type, "thing", None)
-    return t.run(thing.fget, receiver) if isinstance(thing, property) and thing.fget else static(Method(function, receiver))
+    return (
+        t.run(thing.fget, receiver)
+        if isinstance(thing, property) and thing.fget
+        else static(Method(function, receiver))
+    )
 
 
 def set_attribute(t: "Translator", owner: Value, name: str, value: Value) -> None:
@@ -282,8 +290,15 @@ def construct(t: "Translator", cls: type, arguments: Sequence[Value], keywords: 
     return bundle([values[name] for name in names], cls, names)
 
 
-def _unfit(operation: str, *values: Value) -> Exception:
-    """An operation on None is an error in Python. Any other that has no rule may be fine there."""
-    if NONE in values:
+def _clash(a: Value, b: Value) -> bool:
+    """Tell whether one is a number and the other a sequence, which Python neither adds nor orders."""
+    classes = {class_of(a.type), class_of(b.type)}
+    return bool(classes & {int, bool, float} and classes & {str, tuple, list})
+
+
+def _unfit(operation: str, name: str, *values: Value) -> Exception:
+    """Tell an error, which Python is to raise if the search gets here, from a rule that the compiler lacks."""
+    classes = [original(class_of(value.type)) for value in values]
+    if NONE in values or all(cls.__module__ == "builtins" and not hasattr(cls, name) for cls in classes):
         return Dead()
-    return Refusal(f"{operation} on {' and '.join(original(class_of(value.type)).__name__ for value in values)}")
+    return Refusal(f"{operation} on {' and '.join(cls.__name__ for cls in classes)}")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from backtrack.native import arithmetic, operators
 from backtrack.native.datatypes import (
+    CODE_POINT,
     GREATEST,
     Float,
     Int,
@@ -14,6 +15,7 @@ from backtrack.native.datatypes import (
     Snapshot,
     Static,
     Struct,
+    Text,
     Type,
     Value,
     View,
@@ -22,7 +24,6 @@ from backtrack.native.datatypes import (
     known,
     real,
     static,
-    symbol,
     unbundle,
 )
 from backtrack.native.fields import Field
@@ -76,7 +77,9 @@ def _isinstance(t: "Translator", value: Value, classes: Value) -> Value:
         raise Refusal("isinstance with anything but classes")
 
     def test(member: Value) -> Value:
-        possible = getattr(getattr(member.type, "each", member.type), "classes", None) or [operators.class_of(member.type)]
+        possible = getattr(getattr(member.type, "each", member.type), "classes", None) or [
+            operators.class_of(member.type)
+        ]
         answers = {issubclass(cls, wanted) or issubclass(original(cls), wanted) for cls in possible}
         if len(answers) > 1:
             raise Refusal("isinstance on a number whose class varies")
@@ -85,9 +88,22 @@ def _isinstance(t: "Translator", value: Value, classes: Value) -> Value:
     return t.split(value, test)
 
 
-@_rule(symbol)
-def _symbol(t: "Translator", text: Value) -> Value:
-    return Value(Int(0, GREATEST), text.parts)
+@_rule(machine.code_at)
+def _code_at(t: "Translator", string: Value, index: Value) -> Value:
+    return t.load(_substring(t, string, index, integer(1)).parts[0], CODE_POINT)
+
+
+@_rule(machine.substring)
+def _substring(t: "Translator", string: Value, start: Value, length: Value) -> Value:
+    if not isinstance(string.type, Text):
+        raise Dead
+    return Value(Text(), (t.emit(f"getelementptr i32, ptr {string.parts[0]}, i64 {start.parts[0]}"), length.parts[0]))
+
+
+@_rule(machine.text_from)
+def _text_from(t: "Translator", codes: Value) -> Value:
+    t.facts.absorb(list_of(codes).cell, CODE_POINT)
+    return t.new_text(codes)
 
 
 @_rule(machine.refuse)
@@ -124,7 +140,9 @@ def _as_expected(t: "Translator", name: Value, value: Value) -> Value:
 
 def _with_limits(t: "Translator", value: Value, kind: Type) -> Value:
     if isinstance(value.type, Struct):
-        return bundle([_with_limits(t, *pair) for pair in zip(unbundle(value), kind.inner)], value.type.cls, value.type.names)
+        return bundle(
+            [_with_limits(t, *pair) for pair in zip(unbundle(value), kind.inner)], value.type.cls, value.type.names
+        )
     return _between(t, value, Value(kind), Value(kind)) if isinstance(value.type, Int) else value
 
 
@@ -154,7 +172,9 @@ RULES[machine.is_number] = lambda t, value: integer(arithmetic.is_number(value))
 @_rule(machine.as_numpy)
 def _as_numpy(t: "Translator", value: Value) -> Value:
     kind, numpy = arithmetic.limits_of(value), sys.modules["numpy"]
-    return Value(Int(kind.low, kind.high, frozenset({numpy.bool_ if kind.classes == {bool} else numpy.int64})), value.parts)
+    return Value(
+        Int(kind.low, kind.high, frozenset({numpy.bool_ if kind.classes == {bool} else numpy.int64})), value.parts
+    )
 
 
 @_rule(machine.extreme)

@@ -178,8 +178,12 @@ def _compile(kernel: Mover, marks: set[str]) -> Program:
         raise Refusal("a value whose type grows without end")
     own = {name: field for name, field in world.root.members.items() if isinstance(field, Field)}
     for name, hook in (("x", "domain"), ("bar", "objective")):
-        if name in own and not all(map(_is_plain, within(own[name].cell.type.inner[-1] if own[name].cell.type.inner else Type()))):
-            raise Refusal(f"a value from {hook} that is not always one of int, bool, float, str, None or a tuple of these")
+        if name in own and not all(
+            map(_is_plain, within(own[name].cell.type.inner[-1] if own[name].cell.type.inner else Type()))
+        ):
+            raise Refusal(
+                f"a value from {hook} that is not always one of int, bool, float, str, None or a tuple of these"
+            )
     instances = [
         (instance.get, any(isinstance(field, Field) and field.assigned for field in instance.members.values()))
         for instance in world.instances.values()

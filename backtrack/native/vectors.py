@@ -1,7 +1,7 @@
 """Arithmetic on one integer for each of `LANES` candidates, in lanes as narrow as the limits allow."""
 
 from backtrack.native import arithmetic
-from backtrack.native.datatypes import LANES, Int, Lanes, List, Value, integer, known, layout
+from backtrack.native.datatypes import LANES, Int, Lanes, List, Value, integer
 from backtrack.native.ir import Refusal
 from backtrack.native.memory import Memory, storage
 
@@ -34,7 +34,9 @@ def binary(m: Memory, name: str, a: Value, b: Value) -> Value:
 
 def compare(m: Memory, name: str, a: Value, b: Value) -> Value:
     kind = _common(a, b)
-    return _boolean(m, m.emit(f"icmp {arithmetic.PREDICATES[name]} {kind.vector} {m.spread(a, kind)}, {m.spread(b, kind)}"))
+    return _boolean(
+        m, m.emit(f"icmp {arithmetic.PREDICATES[name]} {kind.vector} {m.spread(a, kind)}, {m.spread(b, kind)}")
+    )
 
 
 def unary(m: Memory, name: str, value: Value) -> Value:

@@ -110,7 +110,9 @@ class NativeWalker:
         """Return the work that is left. The candidates in it are no longer counted as tried."""
         machine, level = self.machine, self._level()
         size = level + (not machine["entering"])
-        rests = tuple(map(self._rest, *(machine.read(name, size) for name in ("masks", "bases", "steps", "nexts", "lefts"))))
+        rests = tuple(
+            map(self._rest, *(machine.read(name, size) for name in ("masks", "bases", "steps", "nexts", "lefts")))
+        )
         return Piece(tuple(machine.read("x", level)), rests)
 
     def unwind(self) -> None:
@@ -129,7 +131,9 @@ class NativeWalker:
     def _pace(self, shortfall: float, nodes: int) -> None:
         """Size the next slice, and the next subtrees for the wide kernel, by how this one went."""
         if "wide" in self._marks and self.machine["wide_level"] < GREATEST:
-            small = nodes < min(SMALL_SUBTREE, self._fuel // 16) * self.machine["subtrees"] or not self.machine["subtrees"]
+            small = (
+                nodes < min(SMALL_SUBTREE, self._fuel // 16) * self.machine["subtrees"] or not self.machine["subtrees"]
+            )
             self._wide_level = max(min(self.machine["wide_level"], self.machine["limit"]) - small, 0)
         self._fuel = max(min(int(self._fuel * min(shortfall, 4)), 1 << 26), 1)
 
@@ -159,7 +163,9 @@ class NativeWalker:
         step = 1 if self._listed else step
         numbers = [base + position * step for position in bits(mask)]
         if self._listed:
-            return tuple(self.machine.read("pool", n + 1, n)[0] for n in numbers) + tuple(self.machine.read("pool", first + left, first))
+            return tuple(self.machine.read("pool", n + 1, n)[0] for n in numbers) + tuple(
+                self.machine.read("pool", first + left, first)
+            )
         if not numbers:
             return range(first, first + left * step, step) if left else ()
         # A range must stay a range, so those that were rejected after its first candidate will be tried again.

@@ -87,7 +87,11 @@ class PythonWalker:
         A listing stops at each solution, so that no hook runs ahead of the caller.
         """
         x, untried, tally, traces = self.x, self.untried, self._tally, self.goal.traces
-        levels, visit, clock = tally.levels, self._record_node if traces else self.problem.is_solution, time.perf_counter
+        levels, visit, clock = (
+            tally.levels,
+            self._record_node if traces else self.problem.is_solution,
+            time.perf_counter,
+        )
         levels += [0] * (len(x) + 2 - len(levels))
         least = 0 if traces or defines(self.problem, "is_solution") else self._full_depth  # spares most nodes a call
         budget = left = min(budget, 1 << 29)  # small integers are the fastest

@@ -8,13 +8,14 @@ import numbers as tower
 from collections.abc import Callable
 from typing import Any
 
-from backtrack.native.library import arrays, builtins, numbers, sequences, tables
+from backtrack.native.library import arrays, builtins, numbers, sequences, strings, tables
 from backtrack.problem import bits
 
 SUBSTITUTES: dict[object, Callable[..., Any]] = {
     all: builtins.all_,
     any: builtins.any_,
     bits: sequences.bits_,
+    chr: strings.chr_,
     dict: tables.dict_,
     divmod: numbers.divmod_,
     enumerate: builtins.enumerate_,
@@ -36,6 +37,7 @@ SUBSTITUTES: dict[object, Callable[..., Any]] = {
     max: builtins.max_,
     min: builtins.min_,
     next: builtins.next_,
+    ord: strings.ord_,
     pow: numbers.pow_,
     range: sequences.range_,
     reversed: builtins.reversed_,
@@ -51,6 +53,7 @@ STAND_INS: dict[type, Any] = {
     range: sequences.Range,
     set: tables.Set,
     frozenset: tables.FrozenSet,
+    chr: strings.chr_,
     dict: tables.Dict,
     collections.Counter: tables.Counts,
     collections.defaultdict: tables.Counts,
@@ -78,6 +81,8 @@ def methods_for(cls: type) -> type:
         return sequences.Sequence
     if cls in (list, bytearray, array.array):
         return sequences.MutableSequence
+    if cls is str:
+        return strings.String
     if cls.__name__ == "ndarray":
         return arrays.Array
     return numbers.Integer if issubclass(cls, tower.Integral) else object

@@ -45,7 +45,7 @@ def tuple_(items: Any = ()) -> Any:
 
 
 def indexable(items: Any) -> Any:
-    return items if isinstance(items, (list, tuple, range)) else list(items)
+    return items if isinstance(items, (list, tuple, range, str)) else list(items)
 
 
 def chain(*iterables: Any) -> Iterator[Any]:

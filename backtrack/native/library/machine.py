@@ -51,6 +51,10 @@ resize = _primitive("(sequence, size): change the length of a list, leaving new 
 depends_on_order = _primitive("(): take back any_order")
 require_any_order = _primitive("(): refuse, unless the consumer of this generator has declared so")
 
+code_at = _primitive("(string, index): the code point at an index that is within bounds")
+substring = _primitive("(string, start, length): a part of a string, within bounds")
+text_from = _primitive("(codes): the string of a list of code points")
+
 view = _primitive("(values, length): the start of a list, as the x of a hook")
 each_result = _primitive("(hook, x, consumer, *arguments): call the consumer at each of the hook's returns")
 learn = _primitive("(fact): note a fact about the plugin for the next pass")

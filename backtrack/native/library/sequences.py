@@ -38,7 +38,9 @@ class Range:
     def at(self, index: int) -> Any:
         """The number at an index that is within bounds."""
         number = self.start + index * self.step
-        return between(number, self.start, self.stop - 1) if self.step > 0 else between(number, self.stop + 1, self.start)
+        return (
+            between(number, self.start, self.stop - 1) if self.step > 0 else between(number, self.stop + 1, self.start)
+        )
 
     def __getitem__(self, index: int) -> Any:
         if not isinstance(index, int):

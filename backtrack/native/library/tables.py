@@ -7,7 +7,6 @@ from typing import Any, Self
 
 import attrs
 
-from backtrack.native.datatypes import symbol
 from backtrack.native.library.machine import any_order, narrow, refuse, require_any_order, unchecked
 
 _MASK = (1 << 31) - 1
@@ -18,15 +17,13 @@ def digest(key: Any) -> Any:
     if isinstance(key, (int, Integral)):
         number = int(key)
         return (number ^ ((number >> 6 ^ number >> 33) & _MASK) * 0x9E3779B1 >> 16) & _MASK
-    if isinstance(key, str):
-        return symbol(key) & _MASK
     if key is None:
         return 0
-    if not isinstance(key, tuple):
+    if not isinstance(key, (tuple, str)):
         refuse("a key that is no integer, string or tuple")
     mixed = 0
     for item in key:
-        mixed = (mixed & _MASK) * 41 + narrow(item, digest) & _MASK
+        mixed = (mixed & _MASK) * 41 + (ord(item) if isinstance(key, str) else narrow(item, digest)) & _MASK
     return mixed
 
 
