@@ -50,6 +50,8 @@ class Search:
     `load` a piece, then `step` until `done`, or `unload` what is left. `take` the tally at any time between steps.
     """
 
+    _native: "NativeWalker | None"
+
     def __init__(self, problem: Problem, goal: Goal, engine: Engine = "auto", max_depth: int = ENDLESS) -> None:
         if engine not in get_args(Engine):
             raise OptionError(f"engine must be 'auto', 'python' or 'native', not {engine!r}")
@@ -68,7 +70,7 @@ class Search:
         self.problem = problem
         self.depth = min(depth_of(problem), max_depth)
         self.python = PythonWalker(problem, self.goal, self.depth)
-        self._native: NativeWalker | None = None
+        self._native = None
         self._running: NativeWalker | None = None  # the same, while it holds the piece
         self._tally = Tally()  # what engines that have stopped had found
         self._earlier = 0  # the nodes that they visited since `load`

@@ -61,7 +61,8 @@ def _parse(text: str) -> ast.Module:
 @functools.lru_cache(maxsize=32)
 def _compile(tree: ast.Module) -> CodeType:
     with warnings.catch_warnings(action="ignore"):
-        return compile(tree, "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)  # as a notebook does
+        code: CodeType = compile(tree, "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)  # for notebooks
+    return code
 
 
 def _nested(code: CodeType) -> Iterator[CodeType]:

@@ -259,11 +259,11 @@ def _numpy(*values: Value) -> Any:
 
 
 def _boolean_class(*values: Value) -> type:
-    return numpy.bool_ if (numpy := _numpy(*values)) else bool  # type: ignore[no-any-return]
+    return numpy.bool_ if (numpy := _numpy(*values)) else bool
 
 
 def _real_class(*values: Value) -> type:
-    return numpy.float64 if (numpy := _numpy(*values)) else float  # type: ignore[no-any-return]
+    return numpy.float64 if (numpy := _numpy(*values)) else float
 
 
 _RULES: dict[str, Callable[[Flow, str, Value, Value], Value]] = {

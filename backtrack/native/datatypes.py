@@ -67,7 +67,7 @@ class Int(Type):
 
 @attrs.frozen
 class Lanes(Type):
-    """An integer for each of `LANES` candidates: a vector, or with a slope, the first of a ramp that goes by 1 or -1."""
+    """An integer for each of `LANES` candidates: a vector, or the first of a ramp whose slope is 1 or -1."""
 
     each: Int = attrs.field()
     slope: int = 0

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from backtrack.native import operators
 from backtrack.native.datatypes import NONE, Static, Value, bundle, static, unbundle
 from backtrack.native.fields import literal
-from backtrack.native.frames import Closure, Comprehension, Super, as_generator, local_names
+from backtrack.native.frames import SOURCE, Closure, Comprehension, Super, as_generator, local_names
 from backtrack.native.ir import Refusal
 from backtrack.native.iteration import iterate
 from backtrack.native.library import builtins, sequences, tables
@@ -67,7 +67,7 @@ def _name(t: "Translator", node: ast.Name) -> Value:
 
 def _walrus(t: "Translator", node: ast.NamedExpr) -> Value:
     name, frame = node.target.id, t.frame
-    if frame.outer and getattr(frame.tree, "name", "") == "comprehension":  # Python binds it in the outer function
+    if frame.outer and SOURCE in local_names(frame.tree):  # Python binds it in the outer function
         inner, outer = ({n for n in ast.walk(f.tree) if getattr(n, "id", None) == name} for f in (frame, frame.outer))
         if outer - inner or name in local_names(frame.outer.tree):
             raise Refusal("an assignment in a comprehension that is used outside it")

@@ -76,7 +76,8 @@ class Facts:
             case Int(), Int():
                 return _join_integers(a, b, widen)
             case Int() | Lanes(), Int() | Lanes():
-                return Lanes(_join_integers(getattr(a, "each", a), getattr(b, "each", b), widen))
+                left, right = (kind.each if isinstance(kind, Lanes) else kind for kind in (a, b))
+                return Lanes(_join_integers(left, right, widen))
             case Struct(), Struct() if len(a.items) == len(b.items):
                 items = (self.join(i, j, (site, n), widen) for n, (i, j) in enumerate(zip(a.items, b.items)))
                 return Struct(tuple(items), a.cls, a.names)

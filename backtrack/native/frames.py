@@ -3,8 +3,7 @@
 import ast
 import functools
 from collections.abc import Callable, Hashable, Iterator
-from types import FunctionType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import attrs
 
@@ -23,7 +22,7 @@ SOURCE = ".source"
 
 @attrs.define(eq=False)
 class Frame:
-    function: FunctionType
+    function: Any
     """The function whose globals and closure are in sight."""
     tree: Definition
     outer: "Frame | None"
@@ -40,14 +39,14 @@ class Frame:
     """Where `break` and `continue` go, for each loop."""
 
     indifferent: "Frame | None" = None
-    """The function, if any, that takes what this frame's loops give, and has declared that its order does not matter."""
+    """The function that takes what this frame's loops give, if it has declared that the order does not matter."""
     unordered: bool = False
     """Whether a set has fed this function."""
 
     @property
     def ours(self) -> bool:
         """Whether this is the library's own code."""
-        return self.function.__module__.startswith("backtrack.")
+        return str(self.function.__module__).startswith("backtrack.")
 
     @property
     def checked(self) -> bool:
@@ -70,7 +69,7 @@ class Variable(NamedTuple):
 class Closure(NamedTuple):
     """A function, with the frame that it was defined in and its default arguments."""
 
-    function: FunctionType
+    function: Any
     tree: Definition
     outer: Frame | None = None
     defaults: dict[str, Value] | None = None

@@ -49,7 +49,7 @@ class Image:
     """Address space, which takes up memory only where it is written."""
 
     def __init__(self, size: int) -> None:
-        self.memory = mmap.mmap(-1, size, **_PRIVATE)  # type: ignore[arg-type]
+        self.memory = mmap.mmap(-1, size, **_PRIVATE)
         self.base = ctypes.addressof(ctypes.c_char.from_buffer(self.memory))
         self.top = self.base + MARGIN
         self.end = self.base + size - MARGIN

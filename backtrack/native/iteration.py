@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from backtrack.native import arithmetic, operators
 from backtrack.native.datatypes import GREATEST, Int, List, Static, Struct, Value, View, unbundle
 from backtrack.native.flow import Junction
-from backtrack.native.frames import SOURCE, Consumer, Generator, Variable
+from backtrack.native.frames import SOURCE, Consumer, Generator, Variable, local_names
 from backtrack.native.ir import Refusal
 from backtrack.native.library import builtins, tables
 from backtrack.native.library.sequences import Range
@@ -83,7 +83,7 @@ def _generate(t: "Translator", generator: Generator, consumer: Consumer, changin
     generator.used = True
     frame = generator.frame
     frame.on_yield, frame.lent = consumer, changing
-    if frame.tree.args.args and frame.tree.args.args[0].arg == SOURCE or frame.function in _RELAYS:
+    if SOURCE in local_names(frame.tree) or frame.function in _RELAYS:
         frame.indifferent = t.frame.indifferent
     t.variables.update(generator.arguments)
     t.enter(frame)

@@ -158,7 +158,7 @@ def compare(t: "Translator", name: str, a: Value, b: Value) -> Value:
         return arithmetic.compare(t, name, a, b)
     if name == "ne":
         return negation(t, truth(t, compare(t, "eq", a, b)))
-    if is_tuple(a) and is_tuple(b) and class_of(a.type).__eq__ is class_of(b.type).__eq__ is tuple.__eq__:
+    if is_tuple(a) and is_tuple(b) and all(method(side, "__eq__") is sequences.Sequence.__eq__ for side in (a, b)):
         return _compare_items(t, name, unbundle(a), unbundle(b))
     if name != "eq" and _clash(a, b):
         raise Dead

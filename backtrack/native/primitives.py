@@ -3,7 +3,7 @@
 import math
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from backtrack.native import arithmetic, operators
 from backtrack.native.datatypes import (
@@ -36,13 +36,14 @@ if TYPE_CHECKING:
     from backtrack.native.translator import Translator
 
 Rule = Callable[..., Value | None]
+R = TypeVar("R", bound=Rule)
 RULES: dict[object, Rule] = {len: operators.length}
 
 
-def _rule(function: object, each_member: bool = False) -> Callable[[Rule], Rule]:
+def _rule(function: object, each_member: bool = False) -> Callable[[R], R]:
     """Register a rule. With `each_member`, its one argument is never a union."""
 
-    def register(rule: Rule) -> Rule:
+    def register(rule: R) -> R:
         RULES[function] = (lambda t, value: t.split(value, lambda member: rule(t, member))) if each_member else rule
         return rule
 
@@ -150,8 +151,9 @@ def _with_limits(t: "Translator", value: Value, kind: Type) -> Value:
 def _in_words(t: "Translator", value: Value) -> Value:
     if isinstance(value.type, Struct):
         return bundle([_in_words(t, item) for item in unbundle(value)], value.type.cls, value.type.names)
-    varies = isinstance(value.type, Int) and known(value) is None
-    return Value(Int(classes=value.type.classes), value.parts) if varies else value
+    if isinstance(value.type, Int) and known(value) is None:
+        return Value(Int(classes=value.type.classes), value.parts)
+    return value
 
 
 @_rule(type, each_member=True)

@@ -194,5 +194,5 @@ def _compile(kernel: Mover, marks: set[str]) -> Program:
 def _is_plain(kind: Type) -> bool:
     """Tell whether Python can be given back the very value, and pass it on to other workers as it is."""
     if isinstance(kind, Int):
-        return kind.classes in ({int}, {bool})
+        return len(kind.classes) == 1 and kind.classes <= {int, bool}
     return kind.cls in (float, tuple) if isinstance(kind, Float | Struct | List) else True

@@ -21,6 +21,7 @@ from backtrack.native.primitives import RULES
 from backtrack.source import definition
 
 Keywords = Mapping[str, Value]
+NO_KEYWORDS: Keywords = {}
 LONGEST_PROGRAM = 20_000
 """The most blocks in one program. Inlining every call could otherwise take without end."""
 
@@ -104,7 +105,11 @@ class Translator(Fields):
         return self.invoke(static(function), arguments)
 
     def invoke(
-        self, callee: Value, arguments: Sequence[Value] = (), keywords: Keywords = {}, consumer: Consumer | None = None
+        self,
+        callee: Value,
+        arguments: Sequence[Value] = (),
+        keywords: Keywords = NO_KEYWORDS,
+        consumer: Consumer | None = None,
     ) -> Value:
         """Inline a call. A consumer gets the result at each `return`, before the paths meet."""
         if not isinstance(callee.type, Static):

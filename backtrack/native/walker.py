@@ -30,7 +30,7 @@ def walker_for(problem: Problem, goal: Goal, depth: int, may_compile: bool) -> "
     """Return compiled code loaded with the problem's state as it is now."""
     wide = goal is Goal.COUNT and not defines(problem, "downdate")
     machine = start((WideKernel if wide else Kernel)(problem, depth, goal), goal, may_compile)
-    return machine and NativeWalker(machine, goal)
+    return NativeWalker(machine, goal) if machine else None
 
 
 class NativeWalker:

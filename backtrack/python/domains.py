@@ -40,7 +40,7 @@ def read(domain: Any) -> Iterator[Any]:
     if type(domain) is range or type(domain) is tuple:
         return iter(domain)
     if isinstance(domain, _AS_THEY_ARE):
-        return domain  # type: ignore[no-any-return]
+        return domain
     if isinstance(domain, Sized):
         return iter(tuple(domain))  # type: ignore[arg-type]
     if not isinstance(domain, Iterable):
@@ -64,7 +64,8 @@ def give(chosen: list[Any], untried: Iterator[Any], again: Callable[[], Any]) ->
     rest: Rest
     drawn = None
     if isinstance(untried, _RANGE_ITERATORS):
-        _, (whole,), position = untried.__reduce__()  # type: ignore[str-unpack,misc]
+        reduced: Any = untried.__reduce__()
+        _, (whole,), position = reduced
         rest = whole[position:]
     elif isinstance(untried, _Lazy):
         drawn = next(untried.counter) - 1

@@ -28,7 +28,8 @@ class Restorer:
         self._problem = problem
         self._update = problem.update
         self._saved: list[tuple[list[Any], Undo]] = []
-        found = reach(type(problem), getattr(problem.update, "__func__", None))
+        plugin: type = type(problem)
+        found = reach(plugin, getattr(problem.update, "__func__", None))
         held = [getattr(problem, name, None) for name in found.exposed] if found else []
         self._anything = found is None or any(map(callable, held))  # a stored function may hold the problem
         self._names = [

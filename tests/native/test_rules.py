@@ -32,29 +32,38 @@ EXPRESSIONS = {
     "integers": "a + b, a - b, a * b, a // b, a % b, -a, +a, ~a, abs(a), divmod(a, b), a // 4, a % 4, a**2, b**3",
     "bitwise": "a & b, a | b, a ^ b, a << abs(b), a >> abs(b), a >> 70, a.bit_count(), a.bit_length()",
     "booleans": "a > 0, (a > 0) + (b > 0), (a > 0) & (b > 0), ~(a > b), not a, bool(b), (a > 0) is True",
-    "floats": "a / b, a * 0.1 + b, abs(a) ** 0.5, int(a / b), round(a / 2), math.floor(a / b), math.ceil(a / b), 1.5 > a",
+    "floats": "a / b, a * 0.1 + b, abs(a) ** 0.5, int(a / b), round(a / 2), math.floor(a / b), "
+    "math.ceil(a / b), 1.5 > a",
     "mathematics": "math.gcd(a, b), math.isqrt(abs(a)), math.sqrt(abs(b)), math.prod([a, b]), a < float('inf')",
     "short circuits": "a and b, a or b, a and 2.5, a or None, -2 < a <= b < 4, b if a else None",
     "indexing": "self.row[a], self.row[-1], (7, 8, 9)[b % 3], (7, 8.5)[-(b % 2)], self.long[a], len(x)",
     "slices": "tuple(self.row[a:b]), tuple(self.row[a::b]), tuple(self.row[::-1]), (a, b, 3)[1:], len(x[:b])",
-    "membership": "a in self.row, a not in (0, b), a in [2, 5], a in {0, 2}, a in range(b, 9, 2), a in x, a in bits(37)",
+    "membership": "a in self.row, a not in (0, b), a in [2, 5], a in {0, 2}, a in range(b, 9, 2), "
+    "a in x, a in bits(37)",
     "tuples": "(a, b) < (b, a), (a, b) == (2, 1), (a,) + (b,), (a, *self.ragged[2]), (a, b) * 2, (a,) * b == (a,)",
     "lists": "[a, b] == [2, 1], [a] < [b, 1], tuple([a] * b + self.row[:2]), self.row.count(b), self.row.index(4)",
     "ragged lists": "sum(len(row) for row in self.ragged), tuple(self.ragged[b % 3]), bool(self.ragged[b % 3])",
     "mixed elements": "self.mixed[a % 4], self.mixed[a % 4] is None, self.mixed[a % 4] == 2, self.pairs[b % 2][1]",
     "any and all": "any(v == a for v in self.row), all(v > a for v in self.row if v != b), any(self.ragged), all([])",
-    "sums": "sum(v * a for v in self.row), sum(p / b for _, p in self.pairs), sum([0.1] * 10, a), sum(v > a for v in x)",
-    "extremes": "min(a, b), max(a, 0.5), max(a, b, 1), min(self.row[:b], default=None), max(self.row, key=lambda v: v % b)",
-    "sorting": "tuple(sorted(v * a % 7 for v in range(40))), tuple(sorted(range(40), key=lambda v: v % b, reverse=True))",
-    "enumerate and zip": "tuple(enumerate(self.row, a)), tuple(zip(self.row, range(b), self.long)), tuple(reversed(self.row))",
-    "map and filter": "tuple(map(twice, self.row)), tuple(filter(None, (a, 0, b))), next((v + 1 for v in x if v > 3), None)",
+    "sums": "sum(v * a for v in self.row), sum(p / b for _, p in self.pairs), sum([0.1] * 10, a), "
+    "sum(v > a for v in x)",
+    "extremes": "min(a, b), max(a, 0.5), max(a, b, 1), min(self.row[:b], default=None), "
+    "max(self.row, key=lambda v: v % b)",
+    "sorting": "tuple(sorted(v * a % 7 for v in range(40))), tuple(sorted(range(40), "
+    "key=lambda v: v % b, reverse=True))",
+    "enumerate and zip": "tuple(enumerate(self.row, a)), tuple(zip(self.row, range(b), self.long)), "
+    "tuple(reversed(self.row))",
+    "map and filter": "tuple(map(twice, self.row)), tuple(filter(None, (a, 0, b))), "
+    "next((v + 1 for v in x if v > 3), None)",
     "itertools": "tuple(itertools.product(range(b), repeat=2)), tuple(itertools.combinations(self.ragged[2], 2)), "
-    "tuple(itertools.pairwise(self.row)), tuple(itertools.accumulate(self.row)), tuple(itertools.chain(self.long, [a]))",
+    "tuple(itertools.pairwise(self.row)), tuple(itertools.accumulate(self.row)), "
+    "tuple(itertools.chain(self.long, [a]))",
     "ranges": "tuple(range(a, 9, b)), len(range(9, a, b)), self.span[b], tuple(bits(abs(a * 37))), len(bits(abs(a)))",
     "comprehensions": "tuple([(i, j) for i in range(b) for j in range(i) if (k := i + j) % 2 or k == a])",
     "sets": "a in self.members, (a, b) in self.squares, len({a, b, 1}), len({v % b for v in self.row}), "
     "tuple(sorted(self.members - {a} | {b})), {a} <= self.members, max(self.members), len(self.members & set(x))",
-    "dictionaries": "a in self.table, len(self.table.get(a, [])), tuple(self.table), self.names['blue'], self.counts[a], "
+    "dictionaries": "a in self.table, len(self.table.get(a, [])), tuple(self.table), "
+    "self.names['blue'], self.counts[a], "
     "tuple({v: v * a for v in self.row}.items()), sum(map(len, self.table.values())), {a: 1, b: 2}[a]",
     "arrays": "int(self.grid[b % 3, a % 4] * a), int(self.grid[1][b % 4]), self.grid.shape, a in self.grid[:, 2], "
     "a in self.grid[0:2, 1:3], int(self.grid[1].sum()), bool(self.flags[b % 3]), self.buffer[b % 3], self.raw[b % 3]",

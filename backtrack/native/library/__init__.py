@@ -53,7 +53,6 @@ STAND_INS: dict[type, Any] = {
     range: sequences.Range,
     set: tables.Set,
     frozenset: tables.FrozenSet,
-    chr: strings.chr_,
     dict: tables.Dict,
     collections.Counter: tables.Counts,
     collections.defaultdict: tables.Counts,

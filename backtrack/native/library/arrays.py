@@ -38,7 +38,7 @@ class Elements:
 
 class Array(Elements):
     @property
-    def flat(self: Any) -> Iterator[Any]:  # type: ignore[override]
+    def flat(self: Any) -> Iterator[Any]:
         for part in self:
             if is_number(part):
                 yield part

@@ -30,7 +30,7 @@ class Missing:
 def list_(items: Any = ()) -> list[Any]:
     collected = []
     for item in items:
-        collected.append(item)  # noqa: PERF402
+        collected.append(item)
     return collected
 
 

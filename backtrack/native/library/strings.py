@@ -95,5 +95,5 @@ class String:
                 raise TypeError
             for text in (self[: len(self) * (number > 0)], part):
                 for letter in text:
-                    codes.append(ord(letter))  # noqa: PERF401
+                    codes.append(ord(letter))
         return text_from(codes)

@@ -46,8 +46,8 @@ class Table:
         return narrow(key, digest) & len(self.heads) - 1
 
     @unchecked
-    def _entry(self, key: Any) -> Any:
-        entry = self.heads[self._chain(key)]
+    def _entry(self, key: Any) -> int:
+        entry: int = self.heads[self._chain(key)]
         while entry and self.members[entry - 1] != key:
             entry = self.links[entry - 1]
         return entry

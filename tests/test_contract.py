@@ -1,0 +1,86 @@
+import dataclasses
+
+import pytest
+
+import backtrack
+from problems.queens import Queens
+
+EMPTY = object()
+
+
+class Pairs(backtrack.Problem):
+    depth = 2
+
+    def domain(self, x):
+        return range(3)
+
+
+def broken(base=Pairs, **members):
+    return type("Mine", (base,), members)()
+
+
+@pytest.mark.parametrize(
+    ("problem", "advice"),
+    [
+        (Queens, r"pass an instance, as in Queens\(\.\.\.\)"),
+        ("queens", "must subclass backtrack.Problem"),
+        (broken(backtrack.Problem, depth=1), r"add the method def domain\(self, x\)"),
+        (broken(backtrack.Problem, domain=Pairs.domain), "has no depth: give it"),
+        (broken(depth=lambda self: 2), "write @property"),
+        (broken(depth=-1), "from 0 up, not -1"),
+        (broken(depth=2.0), "from 0 up, not 2.0"),
+        (broken(holds=lambda self, x: True), r"write def holds\(self, x, value\)"),
+        (broken(domain=lambda self, x: None), "domain must return the candidates"),
+    ],
+)
+def test_a_misuse_says_what_to_write(problem, advice):
+    with pytest.raises(TypeError, match=advice):
+        backtrack.count(problem)
+
+
+def test_optimising_needs_an_objective():
+    with pytest.raises(TypeError, match=r"def objective\(self, x\)"):
+        backtrack.maximize(Pairs())
+
+
+class Divides(Pairs):
+    def holds(self, x, value):
+        return len(x) == 0 or 1 // (x[0] + value - 3) != 7
+
+
+class Runs(Pairs):
+    def domain(self, x):
+        yield 0
+        yield [0][len(x)]
+
+
+@pytest.mark.parametrize("engine", ["python", "native"])
+@pytest.mark.parametrize(
+    ("problem", "error", "note"),
+    [
+        (Divides(), ZeroDivisionError, "in the hook Divides.holds, at the prefix (1,)"),
+        (Runs(), IndexError, "in the hook Runs.domain, at the prefix (0,)"),
+    ],
+)
+def test_a_hooks_exception_comes_as_itself_with_a_note(problem, error, note, engine):
+    with pytest.raises(error) as caught:
+        backtrack.count(problem, engine=engine)
+    assert caught.value.__notes__ == [note]
+
+
+def test_a_dataclass_is_a_plugin_and_is_not_changed():
+    @dataclasses.dataclass
+    class Spending(backtrack.Problem):
+        depth: int
+        purse: list
+        nothing: object = EMPTY
+
+        def domain(self, x):
+            return range(self.purse[0] + 1) if self.nothing is EMPTY else ()
+
+        def update(self, x, value):
+            self.purse[0] -= value
+
+    problem = Spending(2, [2])
+    assert next(backtrack.solutions(problem, prefix=[2])) == (2, 0)
+    assert (problem.purse, backtrack.count(problem)) == ([2], 6)
