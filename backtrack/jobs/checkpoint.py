@@ -14,6 +14,7 @@ from typing import Any
 
 import attrs
 
+from backtrack.contract import prepare
 from backtrack.errors import CheckpointError, OptionError
 from backtrack.fingerprint import fingerprint, inventory
 from backtrack.jobs.encoding import decode, encode
@@ -21,7 +22,6 @@ from backtrack.jobs.job import Task
 from backtrack.jobs.ledger import Ledger
 from backtrack.jobs.scout import Scout
 from backtrack.piece import Piece
-from backtrack.search import Search
 
 APPLICATION = int.from_bytes(b"AlgB")
 VERSION = 1
@@ -43,7 +43,7 @@ DIFFERENCES = {
 class Checkpoint:
     """An open checkpoint. `ledger` is the one that it holds."""
 
-    def __init__(self, path: str | PathLike[str], task: Task, search: Search, scout: Scout, ledger: Ledger) -> None:
+    def __init__(self, path: str | PathLike[str], task: Task, scout: Scout, ledger: Ledger) -> None:
         """Resume from the file, or start it with a ledger on which no work has been done."""
         if not isinstance(path, str | PathLike):
             raise OptionError(f"checkpoint must be the path of a file, not {path!r}")
@@ -56,7 +56,7 @@ class Checkpoint:
             "parameters": fingerprint(task.problem),
             "prefix": fingerprint(ledger.pieces[0].prefix),
             "code": self._code(task),
-            "state": inventory(search.problem),
+            "state": inventory(prepare(task.problem)),  # a look inside the search's own copy would slow its hooks
         }
         self._task = task
         with self._explaining("opened"):

@@ -121,7 +121,7 @@ class Coordinator:
     def _resume(self, path: str | PathLike[str], stack: contextlib.ExitStack) -> None:
         from backtrack.jobs.checkpoint import Checkpoint
 
-        self._checkpoint = checkpoint = Checkpoint(path, self._task, self._search, self._scout, self._ledger)
+        self._checkpoint = checkpoint = Checkpoint(path, self._task, self._scout, self._ledger)
         self._ledger, self._began = checkpoint.ledger, time.perf_counter()
         stack.callback(lambda: checkpoint.close(self._ledger))
 

@@ -8,7 +8,7 @@ import threading
 import time
 import traceback
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import attrs
 
@@ -26,7 +26,7 @@ KEPT = 4
 
 _NONCE = uuid.uuid4().hex
 _lock = threading.Lock()
-_guests: collections.OrderedDict[str, tuple["Bench", str]] = collections.OrderedDict()
+_guests: collections.OrderedDict[str, tuple["Bench", Callable[[], bool]]] = collections.OrderedDict()
 residents: dict[str, "Bench"] = {}
 """The searches that were started in this process, by the name of their order."""
 
@@ -173,21 +173,20 @@ def _run_as_guest(job: Job) -> Report | None:
     order = job.order
     with _lock:
         if order.name not in _guests:
-            bench = _admit(order)
-            _guests[order.name] = bench, _surroundings(bench.search)
+            _guests[order.name] = _admit(order)
             if len(_guests) > KEPT:
                 _guests.popitem(last=False)
         _guests.move_to_end(order.name)
-        bench, surroundings = _guests[order.name]
+        bench, has_side_effects = _guests[order.name]
     report = bench.run(job)
     print(end="", flush=True)  # what the hooks printed, before this process is ended
-    if order.strict and _surroundings(bench.search) != surroundings:
+    if order.strict and has_side_effects():
         raise Unfit("a hook changes a global or a closure, which the caller would not see from another process")
     return report
 
 
-def _admit(order: Order) -> Bench:
-    """Start the search of another process, and make sure that it is the same search."""
+def _admit(order: Order) -> tuple[Bench, Callable[[], bool]]:
+    """Start the search of another process, if it is the same here. Return it with a test for side effects."""
     from backtrack.jobs.shipping import unpack
 
     package = order.require_task()
@@ -206,10 +205,7 @@ def _admit(order: Order) -> Bench:
         here = scout.sound(there.nodes)
         if here.children != there.children or there.order not in (None, here.order):
             raise Unfit("the tree is not the same in another process; it may follow the order of a set of strings")
-    return Bench(search, scout)
-
-
-def _surroundings(search: Search) -> str:
-    """Return a digest of what the hooks share with the caller: their globals, and functions that they were given."""
-    plugin = type(search.problem)
-    return fingerprint([plugin, *filter(callable, attributes(search.problem).values())], plugin)
+    # The hooks share their globals with the caller, and any functions among the parameters.
+    shared = [plugin, *filter(callable, attributes(task.problem).values())]
+    before = fingerprint(shared, plugin)
+    return Bench(search, scout), lambda: fingerprint(shared, plugin) != before
