@@ -18,7 +18,7 @@ import backtrack
 from benchmarks.harness import Figure, check, empty_cache, fresh, main, timed
 from problems.queens import BitmaskQueens, Queens
 
-SOLUTIONS = {8: 92, 12: 14_200, 13: 73_712, 14: 365_596, 16: 14_772_512, 17: 95_815_104}
+SOLUTIONS = {8: 92, 12: 14_200, 13: 73_712, 15: 2_279_184, 16: 14_772_512, 17: 95_815_104}
 NODES_OF_16 = 1_141_190_303
 
 
@@ -53,7 +53,7 @@ def speedups(long: bool) -> Iterator[Figure]:
     cases = [
         ("16 queens (bitmask)", BitmaskQueens(16), "native", 2),
         ("13 queens, interpreted", Queens(13), "python", 1),
-        ("a lopsided tree", Lopsided(14), "native", 1),
+        ("a lopsided tree", Lopsided(15), "native", 1),
         *[("a lopsided tree, interpreted", Lopsided(13), "python", 1)] * long,
     ]
     for name, problem, engine, repeat in cases:
