@@ -16,12 +16,14 @@ BOX_HEIGHT = {n: height for n in range(4, 26) for height in range(2, math.isqrt(
 
 
 class Geometry(NamedTuple):
+    """Flat arrays, because they are handed to compiled code for each puzzle, and nothing is handed over faster."""
+
     choices: "array[int]"
     """The choices that meet a need, from index need × n on."""
     meets: "array[int]"
     """The four needs that a choice meets, from index choice × 4 on: need × 32 + the choice's place among its n."""
-    crossings: tuple[tuple[int, int, int, int], ...]
-    """Where a row or column crosses a box: the line, its places outside the box, the box, its places off the line."""
+    crossings: "array[int]"
+    """Four numbers for each line that crosses a box: the line, its places outside, the box, its places off the line."""
 
 
 @functools.cache
@@ -50,5 +52,7 @@ def geometry(n: int) -> Geometry:
         for line in row, column:
             outside[line, box][0] ^= 1 << places[line]
             outside[line, box][1] ^= 1 << places[box]
-    crossings = tuple((line, off_box, box, off_line) for (line, box), (off_box, off_line) in outside.items())
+    crossings = array("i")
+    for (line, box), (off_box, off_line) in outside.items():
+        crossings.extend((line, off_box, box, off_line))
     return Geometry(choices, meets, crossings)

@@ -60,11 +60,12 @@ class Grid(tuple[tuple[int, ...], ...]):
 
     def _require_peace(self) -> None:
         n = len(self)
+        units_of = units(n)
         met_by: dict[int, int] = {}
         for cell, clue in self.clues():
-            for unit in units(n)[cell]:
+            for unit in units_of[cell]:
                 if (rival := met_by.setdefault(unit + clue - 1, cell)) != cell:
-                    kind = ("row", "column", "box")[units(n)[cell].index(unit)]
+                    kind = ("row", "column", "box")[units_of[cell].index(unit)]
                     raise ValueError(
                         f"the cells {divmod(rival, n)} and {divmod(cell, n)} both hold {self.symbols[clue - 1]}, "
                         f"in one {kind} (rows and columns count from 0)"

@@ -74,7 +74,9 @@ class PencilMarks:
 
     def lock_candidates(self) -> None:
         """Where a line's digit must lie in one box, bar it from the rest of the box, and the other way round."""
-        for line, off_box, box, off_line in self.crossings:
+        for start in range(0, len(self.crossings), 4):
+            line, off_box = self.crossings[start], self.crossings[start + 1]
+            box, off_line = self.crossings[start + 2], self.crossings[start + 3]
             for digit in range(self.n):
                 rest_of_line = self.ways[line + digit] & (off_box | MET)
                 rest_of_box = self.ways[box + digit] & (off_line | MET)

@@ -127,7 +127,9 @@ def _without_layout(lines: list[Line]) -> list[Line]:
         return filled
     digits = {cell for column in columns for cell in column} - _BLANKS
     least = max((int(digit) for digit in digits if digit.isdecimal() and len(digit) < 3), default=len(digits))
-    for n in (4, 9, 16, 25, *BOX_HEIGHT) if len(columns) != len(lines) or len(lines) == 10 else (len(lines),):
+    # A square sheet is its grid, except that one of side 10 is more often a 9×9 grid with a margin.
+    is_bare = len(columns) == len(lines) != 10 and len(lines) in BOX_HEIGHT
+    for n in (len(lines),) if is_bare else (9, 16, 25, *BOX_HEIGHT):
         kept_columns, kept_rows = _fit(columns, n), _fit([line.cells for line in lines], n)
         if n >= least and len(kept_columns) == n and kept_rows:
             return [Line(lines[row].number, [columns[column][row] for column in kept_columns]) for row in kept_rows]

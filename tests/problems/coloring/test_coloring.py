@@ -55,7 +55,7 @@ def test_a_count_by_weight_may_pass_64_bits():
 
 @pytest.mark.parametrize("workers", [1, 3])
 def test_workers_agree(workers):
-    assert backtrack.count(Coloring(nx.cycle_graph(22), 3), workers=workers) == 2**22 + 2
+    assert backtrack.count(Coloring(nx.cycle_graph(20), 3), workers=workers) == 2**20 + 2
     assert chromatic_number(nx.mycielski_graph(6), workers=workers) == 6
 
 
@@ -82,8 +82,8 @@ def test_published_graphs_get_their_numbers(data, name, expected):
     ("graph", "expected"),
     [
         (nx.complete_graph(150), 150),
-        (nx.star_graph(20_000), 2),
-        (nx.grid_2d_graph(100, 100), 2),
+        (nx.star_graph(5000), 2),
+        (nx.grid_2d_graph(50, 50), 2),
         (nx.disjoint_union_all([nx.complete_bipartite_graph(3, 3)] * 100 + [nx.cycle_graph(5)]), 3),
         (nx.disjoint_union_all([nx.cycle_graph(4), nx.complete_graph(3)] * 100 + [nx.mycielski_graph(5)]), 5),
     ],

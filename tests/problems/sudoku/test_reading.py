@@ -101,6 +101,13 @@ def test_a_large_grid_may_use_numbers_or_letters(symbols, gap, one_line):
     assert sudoku.render(()).split()[1:3] == [symbols[2].lstrip("0").upper(), symbols[3].lstrip("0").upper()]
 
 
+def test_empty_rows_and_columns_may_part_a_spreadsheets_boxes():
+    rows = [",,".join(",".join(row[i : i + 3]) for i in (0, 3, 6)) for row in ROWS]
+    text = f"\n{',' * 10}\n".join("\n".join(rows[i : i + 3]) for i in (0, 3, 6))
+    assert Sudoku(text).grid == GRID
+    assert Sudoku(text.replace(".,.,.,,.,.,.,,.,.,.", "1" + "," * 10).replace(".", "")).grid[3:] == GRID[3:]
+
+
 def test_sixteen_small_puzzles_are_not_one_large_one():
     assert [len(sudoku.grid) for sudoku in Sudoku.parse("1.....1....2.3..\n" * 16)] == [4] * 16
 

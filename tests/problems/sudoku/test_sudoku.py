@@ -81,7 +81,7 @@ def test_counts_match_a_plain_search(shape, seed):
 def test_looking_ahead_loses_no_solution(seed, monkeypatch):
     rows = patterned(9, 3, 0.42, seed)
     monkeypatch.setattr("problems.sudoku.sudoku.LOOK_AHEAD_FROM", 4)
-    assert backtrack.count(Sudoku(rows), engine="python") == plain_count(rows, 3)
+    assert backtrack.count(Sudoku(rows), engine="native") == plain_count(rows, 3)
 
 
 def test_a_large_grid_at_its_hardest_needs_few_guesses():
