@@ -2,17 +2,20 @@
 
 import contextlib
 import importlib
-import importlib.metadata
 import inspect
 import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
+from typing import TYPE_CHECKING
 
 from backtrack.errors import OptionError
 from backtrack.problem import Problem
 from backtrack.spelling import unknown
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoints
 
 GROUP = "backtrack.problems"
 """The entry-point group through which a package adds problems."""
@@ -20,7 +23,7 @@ GROUP = "backtrack.problems"
 
 def names() -> list[str]:
     """Return the names of the installed problems. This imports none of them, so a broken one harms no other."""
-    return sorted(importlib.metadata.entry_points(group=GROUP).names)
+    return sorted(_installed().names)
 
 
 def load(name: str) -> type[Problem]:
@@ -30,11 +33,17 @@ def load(name: str) -> type[Problem]:
     place, _, member = name.rpartition(":")
     if place:
         return _plugin_in(_run(place) if place.endswith(".py") else _import(place), place, member)
-    points = importlib.metadata.entry_points(group=GROUP, name=name)
-    if not points:
+    points = _installed()
+    if name not in points.names:
         raise unknown("problem", name, names())
     with _loading(name):
         return _checked(points[name].load(), name)
+
+
+def _installed() -> "EntryPoints":
+    from importlib.metadata import entry_points  # a quarter of a short run, which a user's own file can be spared
+
+    return entry_points(group=GROUP)
 
 
 def _run(file: str) -> ModuleType:

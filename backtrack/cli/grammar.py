@@ -1,7 +1,6 @@
 """The verbs and flags, and the help that describes them."""
 
 import argparse
-import importlib.metadata
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, NoReturn, get_args
 
@@ -89,7 +88,9 @@ def run(line: Sequence[str]) -> Status:
         return Status.DONE if line else Status.BAD_INPUT
     name, *rest = line
     if name == "--version":
-        say(f"backtrack {importlib.metadata.version('algorithm-b')}")
+        from importlib.metadata import version
+
+        say(f"backtrack {version('algorithm-b')}")
         return Status.DONE
     if name not in VERBS:
         raise unknown("verb", name, VERBS)

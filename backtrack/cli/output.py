@@ -38,12 +38,16 @@ def complain(message: str, error: BaseException | None = None) -> None:
 
 def emit(record: Mapping[str, Any]) -> None:
     """Print one line of JSON."""
-    say(json.dumps(_plain(record)))
+    say(json.dumps({name: _plain(value) for name, value in record.items()}))
 
 
 def _plain(value: Any) -> Any:
     """Return the nearest thing to `value` that strict JSON can hold."""
-    if type(value) in _AS_THEY_ARE or isinstance(value, str | int):
+    if type(value) in _AS_THEY_ARE:
+        return value
+    if isinstance(value, (tuple, list)):  # first, and with no abstract class, since a listing is full of them
+        return list(value if _AS_THEY_ARE.issuperset(map(type, value)) else map(_plain, value))
+    if isinstance(value, str | int):
         return value
     if isinstance(value, float):
         return value if math.isfinite(value) else str(value)
@@ -55,7 +59,7 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Set):
         return sorted(map(_plain, value), key=lambda it: (0, it) if isinstance(it, int | float) else (1, str(it)))
     if isinstance(value, Sequence):
-        return list(value if _AS_THEY_ARE.issuperset(map(type, value)) else map(_plain, value))
+        return _plain(list(value))
     if hasattr(value, "tolist"):
         return _plain(value.tolist())
     if attrs.has(type(value)):

@@ -1,10 +1,20 @@
 """The board that all the queens plugins share."""
 
 import functools
-from collections.abc import Iterable
+import itertools
+import operator
+from collections.abc import Callable, Iterable
 
 from problems.chess.pictures import QUEEN, pieces_svg, pieces_text
 from problems.chess.squares import Square, read_square, square_namer
+
+_LINES: tuple[Callable[[int, int], int], ...] = (
+    lambda row, _: row,
+    lambda _, column: column,
+    operator.add,
+    operator.sub,
+)
+"""For each of the four directions, the number of the line through a row and a column."""
 
 
 class Board:
@@ -16,19 +26,23 @@ class Board:
 
     def collides(self, row: int, column: int) -> bool:
         """Tell whether a queen on this square would share a row, a column or a diagonal with one on the board."""
-        return any(line in self._holders for line in _lines(*read_square((row, column), self.n, self.n)))
+        row, column = read_square((row, column), self.n, self.n)
+        return any(line(row, column) in taken for line, taken in zip(_LINES, self._taken))
 
     def require_peace(self) -> None:
         """Refuse the position if two of its queens attack each other."""
-        for queen in self.queens:
-            for line in _lines(*queen):
-                if (other := self._holders[line]) != queen:
+        for line in _LINES:
+            holders = dict(zip(itertools.starmap(line, self.queens), self.queens))
+            if len(holders) == len(self.queens):
+                continue
+            for queen in self.queens:
+                if (other := holders[line(*queen)]) != queen:
                     name = square_namer(self.n, self.n)
                     raise ValueError(f"the queens on {name(*queen)} and {name(*other)} attack each other")
 
     @functools.cached_property
-    def _holders(self) -> dict[int, Square]:
-        return {line: queen for queen in self.queens for line in _lines(*queen)}
+    def _taken(self) -> list[set[int]]:
+        return [set(itertools.starmap(line, self.queens)) for line in _LINES]
 
     def __repr__(self) -> str:
         return f"Board({self.n}, {self.queens})"
@@ -38,8 +52,3 @@ class Board:
 
     def _repr_svg_(self) -> str:
         return pieces_svg(self.n, QUEEN, self.queens)
-
-
-def _lines(row: int, column: int) -> tuple[int, ...]:
-    """Number the four lines through a square. The remainder modulo 4 is the direction."""
-    return 4 * row, 4 * column + 1, 4 * (row + column) + 2, 4 * (row - column) + 3

@@ -6,10 +6,9 @@ from typing import Any, ClassVar, Self
 import attrs
 
 from backtrack import Prefix, Problem
-from problems.chess.pictures import QUEEN, READABLE, Answer, pieces_svg
+from problems.chess.pictures import QUEEN, READABLE, Answer, pieces_svg, pieces_text
 from problems.chess.squares import Square
 from problems.parameters import whole
-from problems.queens.board import Board
 from problems.queens.reading import read_given, read_positions
 
 
@@ -39,7 +38,7 @@ class QueensPuzzle(Problem):
         columns = self.columns(x)
         if self.n > READABLE:
             return str([*columns, *[None] * (self.n - len(columns))])
-        return str(Board(self.n, _squares(columns)))
+        return pieces_text(self.n, _squares(columns))
 
     def _svg(self, columns: Sequence[int | None]) -> str:
         return pieces_svg(self.n, QUEEN, _squares(columns), getattr(self, "given", ()))

@@ -25,7 +25,7 @@ def read_given(written: Any, n: int) -> tuple[Square, ...]:
         raise ValueError(f"given must be squares, such as b4,d5 or [(4, 1), (3, 3)], not {written!r:.60}")
     board = Board(n, squares)
     board.require_peace()
-    return tuple(sorted(set(board.queens)))
+    return tuple(dict.fromkeys(sorted(board.queens)))
 
 
 def read_positions(text: str) -> list[Position]:
