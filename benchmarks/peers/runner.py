@@ -1,7 +1,7 @@
 """Time one solver on one row, in a process of its own: `python -m benchmarks.peers.runner ROW SOLVER CORES RUNS LIMIT`.
 
 It prints the least seconds of its runs: CPU time on one core, else wall time. Building the model counts; making the
-input and checking the answers do not. A run that passes the limit ends the process with `CUT_OFF`.
+input and checking the answers do not. A run past the limit, in CPU time, ends the process with the status `CUT_OFF`.
 """
 
 import importlib
@@ -13,8 +13,8 @@ import time
 from benchmarks.harness import check
 from benchmarks.peers.rows import MODULES, ROWS
 
-CUT_OFF = 256 - signal.SIGALRM
-ENOUGH = 1.5
+CUT_OFF = 256 - signal.SIGPROF
+ENOUGH = 2.5
 """The seconds of runs after which a slow solver is not run again."""
 
 
@@ -30,11 +30,11 @@ def main(name, solver, cores, runs, limit):
         function(*case)
     times = []
     while len(times) < int(runs) and sum(times) < ENOUGH:
-        signal.setitimer(signal.ITIMER_REAL, float(limit))  # unhandled, it stops compiled code too
+        signal.setitimer(signal.ITIMER_PROF, float(limit))  # unhandled, it stops compiled code too
         start = clock()
         answers = [function(*case) for case in cases]
         times.append(clock() - start)
-        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.setitimer(signal.ITIMER_PROF, 0)
         check([row.task.judge(answer, *case) for answer, case in zip(answers, cases)], expected)
     print(min(times))
 
