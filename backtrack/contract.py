@@ -3,6 +3,7 @@
 import copy
 import functools
 import inspect
+import itertools
 import operator
 import sys
 from typing import Any
@@ -72,9 +73,19 @@ def clone(problem: Problem) -> Problem:
     # A sentinel, as in `EMPTY = object()`, has nothing but its identity, so its copy is itself.
     scopes = (*map(vars, type(problem).__mro__), getattr(sys.modules.get(type(problem).__module__), "__dict__", {}))
     copies = {id(thing): thing for scope in scopes for thing in list(scope.values()) if type(thing) is object}
-    for name, value in copy.deepcopy(attributes(problem), {**copies, id(problem): twin}).items():
+    held = attributes(problem)
+    copies |= {id(value): value for value in held.values() if _is_table(value)}
+    for name, value in copy.deepcopy(held, {**copies, id(problem): twin}).items():
         object.__setattr__(twin, name, value)
     return twin
+
+
+def _is_table(value: object) -> bool:
+    """Tell, far quicker than a deep copy would find out, whether a value is a tuple with nothing in it to copy."""
+    if type(value) is not tuple:
+        return False
+    classes = set(map(type, value))
+    return _is_table(tuple(itertools.chain.from_iterable(value))) if classes == {tuple} else classes <= {int, str}
 
 
 def attributes(thing: object) -> dict[str, Any]:

@@ -261,9 +261,9 @@ class MeteredWalker(PythonWalker):
         with self._tallying():
             return self._apart(super().run)(budget, seconds)  # type: ignore[no-any-return]
 
-    def unload(self) -> Piece:
+    def unload(self, aliases: bool = True) -> Piece:
         with self._tallying():
-            return super().unload()
+            return super().unload(aliases)
 
     @contextlib.contextmanager
     def _tallying(self) -> Iterator[None]:

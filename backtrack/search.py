@@ -28,6 +28,8 @@ SLICE = 0.01
 """The seconds that a slice aims to last."""
 WARM_UP = 0.04
 """The seconds that a class of plugin is interpreted, over all its searches, before it is compiled."""
+SET_UP = 0.00015
+"""Searches that the interpreter finishes in these seconds are over before compiled code could be given the state."""
 SHORTEST_STINT = 0.001
 ENDLESS = 1 << 60
 
@@ -39,6 +41,10 @@ class _History:
     interpreted: float = 0.0
     """Seconds since it was last compiled."""
     compiles: bool = False
+    pace: float = 0.0
+    """The interpreter's seconds a node."""
+    nodes: int = 0
+    """The size of the latest search."""
 
 
 _histories: weakref.WeakKeyDictionary[type, dict[Goal, _History]] = weakref.WeakKeyDictionary()
@@ -75,6 +81,7 @@ class Search:
         self._tally = Tally()  # what engines that have stopped had found
         self._earlier = 0  # the nodes that they visited since `load`
         self._start: tuple[Piece, int | None] = Piece(), None
+        self._visited = 0  # the nodes of all pieces
         self._spell = 0.0  # seconds on the present engine
         self._stint = 0.0  # seconds for Python to go on, after a doubt
 
@@ -100,8 +107,11 @@ class Search:
         """Start on a piece, dropping any other. A seed, below 2**31, shuffles the domains of `Goal.SOLVE`."""
         self._unwind()
         self._start, self._earlier = (piece, seed), 0
-        if self.engine != "python" and self._history.compiles and not (self._native or self._stint or self.reason):
+        repays = self._history.compiles and self._history.pace * self._history.nodes > SET_UP
+        if self.engine != "python" and repays and not (self._native or self._stint or self.reason):
             self._native = self._try_to_compile(afresh=False)
+        if self._native and self._native.aliased:
+            piece = self._through_python(piece, aliases=False)
         self._resume(piece, bar)
 
     def step(self, budget: int = ENDLESS, wanted: int = ENDLESS) -> list[Any]:
@@ -110,7 +120,7 @@ class Search:
             self._step_aside(stint=0)
         elif not self._running and self._is_due():
             self._move_over()
-        started = time.perf_counter()
+        started, nodes = time.perf_counter(), self.nodes
         try:
             found = self._running.run(budget, SLICE, wanted) if self._running else self.python.run(budget, SLICE)
         except Doubt:
@@ -118,7 +128,11 @@ class Search:
             return []
         seconds = time.perf_counter() - started
         self._spell += seconds
-        self._history.interpreted += 0 if self._running else seconds
+        self._visited += self.nodes - nodes
+        self._history.nodes = self._visited
+        if not self._running and self.engine != "python":
+            self._history.interpreted += seconds if self._spell > SET_UP else 0
+            self._history.pace = self._spell / max(self.python.nodes, 1)
         return found
 
     def take(self) -> Tally:
@@ -132,9 +146,9 @@ class Search:
         """Stop short of `done`, and return the work that is left."""
         if not self._running:
             return self.python.unload()
-        piece = self._running.position()
+        piece, aliased = self._running.position(), self._running.aliased
         self._unwind()
-        return piece
+        return self._through_python(piece, aliases=True) if aliased else piece
 
     def fork(self) -> "Search":
         """Return a search of the same state for another thread. No piece may be loaded."""
@@ -148,13 +162,15 @@ class Search:
         from backtrack.native.prober import run_probes
 
         with contextlib.suppress(NotCompilable, Doubt):
-            return run_probes(self.problem, self.depth, piece.prefix, seeds)
+            return run_probes(self.problem, self.depth, self._through_python(piece, aliases=False).prefix, seeds)
         return None
 
     def _is_due(self) -> bool:
         if self.engine == "python" or self.reason:
             return False
-        return self._spell >= self._stint if self._stint else max(self._spell, self._history.interpreted) >= WARM_UP
+        if self._stint:
+            return self._spell >= self._stint
+        return max(self._spell, self._history.interpreted) >= WARM_UP
 
     def _compile(self, afresh: bool = True) -> "NativeWalker | None":
         """Return a compiled engine with the state as it is now. Unless `afresh`, only code at hand will do."""
@@ -181,8 +197,10 @@ class Search:
         if there and not walker:
             return
         if seed is None:
-            self._earlier, piece = self.nodes, self.python.unload()
-        self.python.unwind()
+            self._earlier, piece = self.nodes, self.python.unload(aliases=False)
+        else:
+            self.python.unwind()
+            piece = self._through_python(piece, aliases=False)
         self._tally = self.take()
         self._native = walker or self._try_to_compile()
         self._spell = 0.0
@@ -211,6 +229,10 @@ class Search:
                 self._retire()
                 self._stint = max(2 * self._stint, SHORTEST_STINT)
         self.python.load(piece, bar, seed)
+
+    def _through_python(self, piece: Piece, aliases: bool) -> Piece:
+        self.python.load(piece)
+        return self.python.unload(aliases)
 
     def _unwind(self) -> None:
         self.python.unwind()

@@ -1,6 +1,7 @@
 """Slices: a search can stop anywhere, and go on from there on either engine."""
 
 import itertools
+import typing
 
 import pytest
 
@@ -53,8 +54,21 @@ class LongGenerator(backtrack.Problem):
         return value % 400 == 0
 
 
+class Step(typing.NamedTuple):
+    size: int
+
+
+class Steps(backtrack.Problem):
+    """Values that compiled code can make, but that travel under an alias."""
+
+    depth = 3
+
+    def domain(self, x):
+        return [Step(size) for size in range(x[-1].size if x else 0, 4)]
+
+
 COMPILED = [Queens(6), BitmaskQueens(6), SymmetricQueens(6), everyday.SelfAvoidingWalks(3), everyday.Partitions(9)]
-COMPILED += [traps.LiveDomain(5), Wide(), LongGenerator()]
+COMPILED += [Steps(), traps.LiveDomain(5), Wide(), LongGenerator()]
 
 
 @pytest.mark.parametrize(
@@ -128,3 +142,15 @@ def test_a_level_that_rejects_without_end_heeds_the_time_limit(verb, engine):
 
     with pytest.raises(backtrack.Timeout):
         verb(Barren(), engine=engine, timeout=0.05)
+
+
+def test_a_slice_ends_when_its_hooks_turn_slow():
+    class Turning(traps.Digits):
+        def is_solution(self, x):
+            return len(x) > 0 and x[0] > 0 and sum(v * v % 7 for v in range(10**6)) < 0
+
+    search = Search(Turning(11), Goal.COUNT, "native")
+    search.load(search.locate(()))
+    while search.nodes <= (4**11 - 1) // 3 + 1:  # the root and all below the first value
+        search.step()
+    assert search.nodes < (4**11 - 1) // 3 + 1000

@@ -4,7 +4,6 @@ Data becomes a field of the root record, which is filled anew for each search. F
 the code, each with a guard that tells a later search whether the code still applies.
 """
 
-import enum
 import inspect
 from collections.abc import Callable
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
@@ -21,6 +20,7 @@ from backtrack.native.datatypes import (
     SHARED,
     STATE,
     Cell,
+    Int,
     Unset,
     Value,
     bundle,
@@ -35,11 +35,12 @@ from backtrack.native.frames import Method
 from backtrack.native.ir import Refusal
 from backtrack.native.memory import REGIONS, Memory, require_storable
 from backtrack.native.observe import Observer, is_record
+from backtrack.tally import Goal
 
 Getter = Callable[[Any], Any]
 """Finds an object, starting from the kernel of a search."""
 
-_CODE = (FunctionType, BuiltinFunctionType, ModuleType, type, enum.Enum)
+_CODE = (FunctionType, BuiltinFunctionType, ModuleType, type, Goal)
 
 
 @attrs.define(eq=False)
@@ -168,6 +169,8 @@ class Fields(Memory):
         self.world = world
         self._loaded: dict[Field, Value] = {}
         self._held: dict[Field, Value] = {}
+        self._turns = self.variable("i64")
+        self.do(f"store i64 0, ptr {self._turns}")
 
     def fetch(self, found: Field | Value) -> Value:
         if isinstance(found, Value):
@@ -196,6 +199,18 @@ class Fields(Memory):
         kind, places = self._places(field)
         if kind == field.cell.type:  # else another pass follows
             self._keep(self.convert(value, kind), places)
+
+    def spend(self) -> None:
+        """Count a turn of a hook's loop, so that slow hooks end a slice as surely as many nodes do."""
+        if self.hook:
+            turns = self.emit(f"load i64, ptr {self._turns}")
+            self.do(f"store i64 {self.emit(f'add i64 {turns}, 1')}, ptr {self._turns}")
+
+    def spent(self) -> Value:
+        """Return the turns since the last call."""
+        turns = self.emit(f"load i64, ptr {self._turns}")
+        self.do(f"store i64 0, ptr {self._turns}")
+        return Value(Int(0, GREATEST), (turns,))
 
     def leave(self) -> None:
         """Write the fields and the tops of the regions back, and return."""

@@ -126,6 +126,14 @@ def is_generator(tree: Definition) -> bool:
     return any(isinstance(node, ast.Yield | ast.YieldFrom) for node in own_nodes(tree))
 
 
+def is_linear(tree: Definition) -> bool:
+    """Tell whether a function calls itself by name in just one place."""
+    calls = (node.func for node in ast.walk(tree) if isinstance(node, ast.Call))
+    return [getattr(call, "id", None) or getattr(call, "attr", "") for call in calls].count(
+        getattr(tree, "name", None)
+    ) == 1
+
+
 @functools.lru_cache(maxsize=4096)
 def as_generator(node: Comprehension) -> ast.FunctionDef:
     """Return the generator function that a comprehension stands for."""

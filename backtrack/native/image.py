@@ -1,12 +1,15 @@
 """The memory of one compiled search: packs Python's values into it, and reads values out."""
 
 import array
+import collections
 import ctypes
+import enum
+import functools
 import itertools
 import mmap
 import struct
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from backtrack.errors import Doubt
@@ -27,7 +30,7 @@ from backtrack.native.datatypes import (
 from backtrack.native.ir import ENCODING, Refusal
 from backtrack.native.library import STAND_INS, stand_in
 from backtrack.native.memory import HEADER
-from backtrack.native.observe import Reserve, element_type
+from backtrack.native.observe import MEMBER, Reserve, element_type
 
 Columns = list[Sequence[Any]]
 """For each part of a type, that part of every value."""
@@ -92,7 +95,7 @@ class Image:
         return self.read(address, kind, 1)[0]
 
     def read(self, address: int, kind: Type, count: int) -> Sequence[Any]:
-        """Load values that lie one after another. They must be plain."""
+        """Load values that lie one after another."""
         if not count:
             return []
         codes, data = [code for code in kind.formats if code], self.get(address, count * stride(kind))
@@ -174,6 +177,8 @@ class Image:
 
     def _place(self, kind: List, values: Sequence[Any]) -> Columns:
         element, lengths = kind.cell.type, list(map(len, values))
+        if any(getattr(value, "maxlen", None) is not None for value in values if kind.cls is collections.deque):
+            raise Misfit
         if kind.cell.fixed and not isinstance(element, List):
             data = b"".join(self._bytes(value, element) for value in values)
         else:
@@ -215,6 +220,11 @@ class Image:
             if any(later < end for (_, end), (later, _) in itertools.pairwise(spans)):
                 raise Misfit
 
+    def _sequence(self, kind: List, address: int, length: int) -> Any:
+        if RESIZED in kind.marks:
+            address, length, _ = HEADER.unpack(self.get(address, HEADER.size))
+        return kind.cls(self.read(address, kind.cell.type, length))
+
     def _values(self, kind: Type, columns: Columns, count: int) -> Sequence[Any]:
         match kind:
             case Int():
@@ -223,19 +233,38 @@ class Image:
             case Float():
                 return columns[0] if kind.cls is float else list(map(kind.cls, columns[0]))
             case Text():
-                return [ctypes.string_at(address, 4 * length).decode(*ENCODING) for address, length in zip(*columns)]
+                return _each_once(lambda address, size: ctypes.string_at(address, 4 * size).decode(*ENCODING), columns)
             case Static():
                 return [kind.thing] * count
             case List():
-                places = list(zip(*columns))
-                if RESIZED in kind.marks:
-                    places = [HEADER.unpack(self.get(header, HEADER.size))[:2] for header, _ in places]
-                return [kind.cls(self.read(address, kind.cell.type, length)) for address, length in places]
-        parts = iter(columns[isinstance(kind, Union) :])
-        items = [self._values(item, [next(parts) for _ in item.formats], count) for item in kind.inner]
-        if isinstance(kind, Union):
-            return [items[tag][position] for position, tag in enumerate(columns[0])]
-        return list(zip(*items)) if items else [()] * count
+                return _each_once(functools.partial(self._sequence, kind), columns)
+            case Union():
+                tags, *others = columns
+                members = []
+                for number, (member, parts) in enumerate(zip(kind.members, _divide(kind, others))):
+                    own = [tag == number for tag in tags]
+                    members.append(
+                        iter(self._values(member, [list(itertools.compress(p, own)) for p in parts], sum(own)))
+                    )
+                return [next(members[tag]) for tag in tags]
+        assert isinstance(kind, Struct)
+        items = [self._values(item, parts, count) for item, parts in zip(kind.items, _divide(kind, columns))]
+        cls: Any = kind.cls
+        if issubclass(kind.cls, enum.Enum):
+            return [cls[name] for name in items[MEMBER.index("name")]]
+        tuples = list(zip(*items)) if items else [()] * count
+        return tuples if cls is tuple else [tuple.__new__(cls, row) for row in tuples]
+
+
+def _divide(kind: Struct | Union, columns: Columns) -> list[Columns]:
+    """Return the columns of each item or member."""
+    parts = iter(columns)
+    return [[next(parts) for _ in item.formats] for item in kind.inner]
+
+
+def _each_once(read: Callable[[int, int], Any], columns: Columns) -> list[Any]:
+    """Read the strings or tuples at some addresses, most of which the solutions of a slice have in common."""
+    return list(map(functools.cache(read), *columns))
 
 
 def _classes(kind: Type) -> frozenset[type]:

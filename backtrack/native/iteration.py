@@ -14,6 +14,8 @@ from backtrack.native.library.sequences import Range
 if TYPE_CHECKING:
     from backtrack.native.translator import Translator
 
+SHORT_LOOP = 32
+"""The turns of a loop that can have no more than these are not charged to the slice."""
 LONGEST_LOOP = 1 << 24
 """After so many turns of a plugin's loop the code doubts: only in Python can Ctrl-C end a hook that never returns."""
 
@@ -72,6 +74,8 @@ def _count(t: "Translator", size: Callable[[], Value], consumer: Consumer, chang
     def turn(out: Junction) -> None:
         index, end = count(), size()
         t.fork(arithmetic.compare(t, "lt", index, end), out)
+        if arithmetic.limits_of(end).high > SHORT_LOOP:
+            t.spend()
         consumer(Value(Int(0, arithmetic.limits_of(end).high - 1), index.parts))
 
     t.loop(changing, turn)

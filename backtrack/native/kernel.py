@@ -24,6 +24,7 @@ from backtrack.native.library.machine import (
     restore,
     scalars,
     sieve_at_once,
+    spent,
     top,
     unchecked,
     undo,
@@ -100,7 +101,7 @@ class Kernel(Mover):
         self.seed = GREATEST  # as great as this for the search in order
         self.domains = 0  # how many have been taken, which varies the shuffles
         # The slice.
-        self.fuel = GREATEST  # one unit for each node and each sieve
+        self.fuel = GREATEST  # one unit for each node, each sieve and each turn of a hook's loop
         self.last = GREATEST  # the node after which to stop
         self.wanted = BATCH
         # The tally.
@@ -141,6 +142,7 @@ class Kernel(Mover):
         """Find the next candidate that holds, on this level or above. Return its mask, or 0 if the slice is over."""
         while self.fuel > 0:
             release_scratch()
+            self.fuel -= spent()
             mask = between(mask, 0, GREATEST)
             if self.sieves and not mask and self.lefts[self.level]:  # B4
                 mask = self.refill()

@@ -7,7 +7,7 @@ refused, and whatever raises a doubt is given up: either way the kernel then tes
 from collections.abc import Callable, Hashable, Iterable
 
 from backtrack.native import arithmetic, operators, vectors
-from backtrack.native.datatypes import NONE, UNSET, Lanes, Value, integer
+from backtrack.native.datatypes import NONE, UNSET, Lanes, List, Value, integer
 from backtrack.native.fields import World
 from backtrack.native.flow import Edge, Junction, resolve
 from backtrack.native.frames import Frame, Variable, is_generator
@@ -22,6 +22,7 @@ class VectorTranslator(Translator):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self._mask: Value | None = None
+        self._divided = False  # whether any mask applies, in this function or in one that called it
         self._function: Frame | None = None  # the innermost that is no generator, while there are vectors
 
     def sieve(self, holds: Value, x: Value, first: Value, count: Value) -> Value:
@@ -76,14 +77,20 @@ class VectorTranslator(Translator):
     def branch(self, condition: Value, yes: Callable[[], Value | None], no: Callable[[], Value | None]) -> Value:
         if not vectors.is_vector(condition):
             return super().branch(condition, yes, no)
-        outer, results = self._mask, []
+        outer, results = (self._mask, self._divided), []
+        self._divided = True
         try:
             for mask, work in ((condition, yes), (operators.negation(self, condition), no)):
-                self._mask = operators.binary(self, "and", outer, mask) if outer else mask
+                self._mask = operators.binary(self, "and", outer[0], mask) if outer[0] else mask
                 results.append(work() or NONE)
         finally:
-            self._mask = outer
+            self._mask, self._divided = outer
         return NONE if results == [NONE, NONE] else vectors.select(self, condition, *results)
+
+    def writable(self, sequence: Value) -> List:
+        if self._divided:
+            raise Refusal("a change to a list for only some of the candidates")
+        return super().writable(sequence)
 
     def write(self, name: str, value: Value) -> None:
         if self._mask:

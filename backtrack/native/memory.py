@@ -137,7 +137,7 @@ class Memory(Flow):
         return self.load(self.address(sequence, position), kind.cell.type, self.tag(kind.root))
 
     def put(self, sequence: Value, index: Value, value: Value) -> None:
-        kind = self._writable(sequence)
+        kind = self.writable(sequence)
         value = self._admit(kind, value)
         place = self.address(sequence, self._position(sequence, index))
         self.store(place, value, self.tag(kind.root), self._is_trailed(kind))
@@ -167,7 +167,7 @@ class Memory(Flow):
         self.store(self.address(fresh, index), value, self.tag(kind.root))
 
     def resize(self, sequence: Value, size: Value) -> None:
-        kind = self._writable(sequence)
+        kind = self.writable(sequence)
         self.facts.note(kind.marks, RESIZED)
         header, trail = sequence.parts[0], self._is_trailed(kind)
 
@@ -238,7 +238,7 @@ class Memory(Flow):
             self.guard(self.emit(f"icmp ult i64 {position}, {length}"))
         return Value(Int(), (position,))
 
-    def _writable(self, sequence: Value) -> List:
+    def writable(self, sequence: Value) -> List:
         kind = sequence.type
         if not isinstance(kind, List):
             raise Refusal("a change to x")

@@ -1,6 +1,8 @@
 """Finds the type of the state as Python holds it. It works on whole columns of values, at the speed of C."""
 
 import array
+import collections
+import enum
 import itertools
 import sys
 from collections.abc import Sequence
@@ -28,6 +30,8 @@ from backtrack.native.library import STAND_INS, stand_in
 SHORT = 4
 """Tuples up to this length are held by value, and so are longer ones whose items differ in kind."""
 DEEPEST = 12
+MEMBER = ("_sort_order_", "name", "value")
+"""What is kept of a member of an Enum."""
 
 
 class Reserve(NamedTuple):
@@ -37,9 +41,20 @@ class Reserve(NamedTuple):
     holds: Type = Nothing()
 
 
+def is_written_in_python(cls: type) -> bool:
+    return cls.__flags__ & (1 << 9 | 1 << 8) == 1 << 9  # a heap type that is not immutable
+
+
+def require_tuple_manners(cls: type) -> None:
+    """Refuse a subclass of `tuple` that is read, compared or hashed in a way of its own."""
+    for name in ("getitem", "iter", "len", "hash", "eq", "ne", "lt", "le", "gt", "ge"):
+        if getattr(cls, f"__{name}__") is not getattr(tuple, f"__{name}__"):
+            raise Refusal(f"a tuple with its own __{name}__")
+
+
 def is_record(thing: object) -> bool:
     """Tell whether a thing is an object of a plain Python class, which is known by its attributes."""
-    python_classes = all(cls.__flags__ & (1 << 9) for cls in type(thing).__mro__[:-1])  # allocated on the heap
+    python_classes = all(map(is_written_in_python, type(thing).__mro__[:-1])) and not isinstance(thing, enum.Enum)
     return python_classes and type(thing) is not object and type(thing).__module__ not in sys.stdlib_module_names
 
 
@@ -98,9 +113,15 @@ class Observer:
             return Static(first)
         if cls is Reserve:
             return List(list, Cell(first.holds))
+        if issubclass(cls, tuple):
+            require_tuple_manners(cls)
+        if issubclass(cls, enum.Enum) and _is_bare_enum(cls):
+            return Struct(tuple(self.observe([getattr(v, name) for v in cls]) for name in MEMBER), cls, MEMBER)
+        if cls is collections.deque and all(value.maxlen is None for value in values):
+            return self._shared(List(cls, Cell(self.observe([item for value in values for item in value]))), values)
         if cls is tuple and len(set(map(len, values))) == 1 and (len(first) <= SHORT or _is_mixed(first)):
             return Struct(tuple(map(self.observe, zip(*values))))
-        if cls in (tuple, list) or (issubclass(cls, tuple) and not hasattr(cls, "_fields") and _reads_as_tuple(cls)):
+        if cls in (tuple, list) or (issubclass(cls, tuple) and not hasattr(cls, "_fields")):
             elements = list(itertools.chain.from_iterable(values))
             return self._shared(List(cls, Cell(self.observe(elements))), values)
         if cls in (bytes, bytearray, array.array) or (cls.__name__ == "ndarray" and is_numpy(cls, "ndarray")):
@@ -113,7 +134,7 @@ class Observer:
             names = tuple(sorted(attributes(first)))
             columns = ([getattr(value, name, Unset) for value in values] for name in names)
             return Struct(tuple(map(self.observe, columns)), cls, names)
-        raise Refusal(f"a {cls.__name__}")
+        raise Refusal(f"an object of the class {cls.__name__}")
 
     def _buffers(self, cls: type, values: Sequence[Any]) -> Type:
         kinds = []
@@ -132,8 +153,9 @@ class Observer:
         return kind
 
 
-def _reads_as_tuple(cls: type) -> bool:
-    return all(getattr(cls, name) is getattr(tuple, name) for name in ("__getitem__", "__iter__", "__len__"))
+def _is_bare_enum(cls: type) -> bool:
+    """Tell whether the members are nothing but themselves: no numbers, strings or flags."""
+    return cls.__mro__[1:] == (enum.Enum, object)
 
 
 def _is_mixed(items: tuple[Any, ...]) -> bool:

@@ -1,5 +1,7 @@
 """Python's operators. Numbers, lists and short tuples have rules here; all else is a method in the library."""
 
+import enum
+import inspect
 from collections.abc import Mapping, Sequence
 from types import FunctionType
 from typing import TYPE_CHECKING, Any
@@ -34,6 +36,7 @@ from backtrack.native.frames import Generator, Hook, Method, Super
 from backtrack.native.ir import Dead, Refusal, constant_text
 from backtrack.native.library import methods_for, numbers, original, sequences
 from backtrack.native.library.sequences import Slice
+from backtrack.native.observe import is_written_in_python, require_tuple_manners
 from backtrack.problem import Problem
 
 if TYPE_CHECKING:
@@ -64,6 +67,10 @@ def is_tuple(value: Value) -> bool:
     return isinstance(value.type, Struct) and issubclass(value.type.cls, tuple)
 
 
+def _is_member(value: Value) -> bool:
+    return isinstance(value.type, Struct) and issubclass(value.type.cls, enum.Enum)
+
+
 def text_of(value: Value) -> str | None:
     """Return the string that a value is sure to be, if there is one."""
     return constant_text(value.parts[0]) if isinstance(value.type, Text) else None
@@ -72,10 +79,9 @@ def text_of(value: Value) -> str | None:
 def method(value: Value, name: str) -> Any:
     """Return a value's method or property that can be compiled, or None."""
     cls = class_of(value.type)
-    for base in (*cls.__mro__[:-1], *methods_for(cls).__mro__[:-1]):
-        found = vars(base).get(name)
-        if isinstance(found, FunctionType | property):
-            return found
+    for base in (*filter(is_written_in_python, cls.__mro__), *methods_for(cls).__mro__[:-1]):
+        if name in vars(base):
+            return vars(base)[name] if isinstance(vars(base)[name], FunctionType | property) else None
     return None
 
 
@@ -139,7 +145,7 @@ def binary(t: "Translator", name: str, a: Value, b: Value, in_place: bool = Fals
         return binary(t, "mul", a, a) if known(b) == 2 else t.run(numbers.power, a, b)
     if arithmetic.is_number(a) and arithmetic.is_number(b):
         return arithmetic.binary(t, name, a, b)
-    if name == "add" and is_tuple(a) and is_tuple(b):
+    if name == "add" and is_tuple(a) and is_tuple(b) and method(a, "__add__") is sequences.Sequence.__add__:
         return bundle(unbundle(a) + unbundle(b))
     if name not in ("mul", "mod") and _clash(a, b):
         raise Dead
@@ -158,7 +164,7 @@ def compare(t: "Translator", name: str, a: Value, b: Value) -> Value:
         return arithmetic.compare(t, name, a, b)
     if name == "ne":
         return negation(t, truth(t, compare(t, "eq", a, b)))
-    if is_tuple(a) and is_tuple(b) and all(method(side, "__eq__") is sequences.Sequence.__eq__ for side in (a, b)):
+    if is_tuple(a) and is_tuple(b):
         return _compare_items(t, name, unbundle(a), unbundle(b))
     if name != "eq" and _clash(a, b):
         raise Dead
@@ -166,8 +172,8 @@ def compare(t: "Translator", name: str, a: Value, b: Value) -> Value:
     for operator, left, right in ((name, a, b), (mirror, b, a)):
         if function := method(left, f"__{operator}__"):
             return t.run(function, left, right)
-    if name == "eq" and all(isinstance(side.type, Int | Float) or side == NONE for side in (a, b)):
-        return integer(a == b == NONE)
+    if name == "eq" and (NONE in (a, b) or _is_member(a) or _is_member(b)):
+        return identical(t, a, b)
     raise _unfit("a comparison", f"__{name}__", a, b)
 
 
@@ -184,14 +190,19 @@ def _compare_items(t: "Translator", name: str, a: list[Value], b: list[Value]) -
 def identical(t: "Translator", a: Value, b: Value) -> Value:
     if isinstance(a.type, Union) or isinstance(b.type, Union):
         return t.split(a, lambda i: t.split(b, lambda j: identical(t, i, j)))
-    if isinstance(a.type, Static) or isinstance(b.type, Static):
+    if _is_member(a) and _is_member(b) and class_of(a.type) is class_of(b.type):
+        return compare(t, "eq", unbundle(a)[0], unbundle(b)[0])
+    statics = [side.type.thing for side in (a, b) if isinstance(side.type, Static)]
+    if len(statics) == 2 or (statics and not isinstance(statics[0], Instance)) or _is_member(a) or _is_member(b):
         return integer(a.type == b.type)
+    if vectors.is_vector(a, b):
+        raise Refusal("`is` on a vector")
     sure = [getattr(side.type, "classes", None) == {bool} for side in (a, b)]
     if all(sure):
         return arithmetic.compare(t, "eq", a, b)
     if any(sure) and not all(bool in getattr(side.type, "classes", ()) for side in (a, b)):
         return integer(False)
-    raise Refusal("`is` on anything but None, True or False")
+    raise Refusal("`is` on anything but None, True, False or a member of an Enum")
 
 
 def item(t: "Translator", container: Value, index: Value) -> Value:
@@ -252,7 +263,10 @@ def attribute(t: "Translator", owner: Value, name: str) -> Value:
             return static(Hook(name, thing)) if is_hook else value
         case Static(thing=Super(cls=cls, receiver=receiver)):
             bases = class_of(receiver.type).__mro__
-            base = next((base for base in bases[bases.index(cls) + 1 :] if name in vars(base)), object)
+            later = bases[bases.index(cls) + 1 :] if cls in bases else ()
+            base = next((base for base in later if name in vars(base)), object)
+            if not isinstance(vars(base).get(name), FunctionType | property):
+                raise Refusal("super() for anything but a method or a property")
             return _bound(t, t.outside((base, name), name, lambda _: getattr(base, name, None)), receiver)
         case Static(thing=thing) if thing is not None and not isinstance(thing, Generator):
             return t.present(t.outside((id(thing), name), name, lambda _: getattr(thing, name, Unset)))
@@ -260,6 +274,9 @@ def attribute(t: "Translator", owner: Value, name: str) -> Value:
             return t.present(unbundle(owner)[names.index(name)])
     if function := method(owner, name):
         return _bound(t, static(function), owner)
+    cls = class_of(owner.type)
+    if is_written_in_python(cls) and not hasattr(inspect.getattr_static(cls, name, attribute), "__get__"):
+        return t.outside((cls, name), name, lambda _: getattr(cls, name, Unset))
     raise _unfit(f".{name}", name, owner)
 
 
@@ -281,6 +298,9 @@ def set_attribute(t: "Translator", owner: Value, name: str, value: Value) -> Non
 def construct(t: "Translator", cls: type, arguments: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
     """Return a named tuple, or one of the library's stand-ins."""
     names: tuple[str, ...] = getattr(cls, "_fields", ()) if issubclass(cls, tuple) else ()
+    if names:
+        require_tuple_manners(cls)
+        names *= "_fields" in vars(cls)  # a subclass may have a `__new__` of its own
     if cls.__module__.startswith("backtrack.native"):
         names = tuple(attrs.fields_dict(cls))
     values = {**dict(zip(names, arguments)), **keywords}

@@ -147,15 +147,6 @@ def _with_limits(t: "Translator", value: Value, kind: Type) -> Value:
     return _between(t, value, Value(kind), Value(kind)) if isinstance(value.type, Int) else value
 
 
-@_rule(machine.in_words)
-def _in_words(t: "Translator", value: Value) -> Value:
-    if isinstance(value.type, Struct):
-        return bundle([_in_words(t, item) for item in unbundle(value)], value.type.cls, value.type.names)
-    if isinstance(value.type, Int) and known(value) is None:
-        return Value(Int(classes=value.type.classes), value.parts)
-    return value
-
-
 @_rule(type, each_member=True)
 def _type(t: "Translator", value: Value) -> Value:
     if len(getattr(value.type, "classes", ())) > 1:
@@ -228,6 +219,8 @@ def _bytearray(t: "Translator", size: Value) -> Value:
 
 RULES[machine.initialize] = lambda t, fresh, index, value: t.initialize(fresh, index, value)
 RULES[machine.resize] = lambda t, sequence, size: t.resize(sequence, size)
+RULES[machine.spent] = lambda t: t.spent()
+RULES[machine.is_unsigned] = lambda t, value: integer(operators.class_of(value.type).__name__.startswith("uint"))
 RULES[machine.release_scratch] = lambda t: t.reset("scratch")
 
 

@@ -1,5 +1,6 @@
 """A compiled kernel, and one run of it on the state of a search."""
 
+import enum
 import struct
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -10,7 +11,7 @@ import attrs
 from backtrack.contract import defines
 from backtrack.errors import Doubt, NotCompilable
 from backtrack.native import llvm
-from backtrack.native.datatypes import Float, Int, List, Struct, Type, stride, within
+from backtrack.native.datatypes import Int, List, Struct, Type, stride, within
 from backtrack.native.facts import Facts
 from backtrack.native.fields import Field, Getter, World
 from backtrack.native.image import Full, Image, Misfit
@@ -151,6 +152,8 @@ def start(kernel: Mover, goal: Goal, may_compile: bool = True) -> Machine | None
             programs.pop()
             why = "a state whose arrays overlap or are read-only, or that has one object in two roles,"
             raise NotCompilable(f"{type(problem).__name__}: {why} cannot be compiled") from None
+        except (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError) as error:
+            raise NotCompilable(f"{type(problem).__name__}: the compiler failed with {error!r}") from error
         del programs[:-VARIANTS]
         if len(_programs) > CLASSES:
             del _programs[next(iter(_programs))]
@@ -177,13 +180,12 @@ def _compile(kernel: Mover, marks: set[str]) -> Program:
     else:
         raise Refusal("a value whose type grows without end")
     own = {name: field for name, field in world.root.members.items() if isinstance(field, Field)}
-    for name, hook in (("x", "domain"), ("bar", "objective")):
-        if name in own and not all(
-            map(_is_plain, within(own[name].cell.type.inner[-1] if own[name].cell.type.inner else Type()))
-        ):
-            raise Refusal(
-                f"a value from {hook} that is not always one of int, bool, float, str, None or a tuple of these"
-            )
+    values = list(within(own["x"].cell.type.inner[0])) if "x" in own else []
+    for hook, kinds in (("domain", values), ("objective", within(own["bar"].cell.type) if "bar" in own else ())):
+        if not all(map(_is_readable, kinds)):
+            raise Refusal(f"a list, a set, an object or a number of varying class, as a value from {hook},")
+    if any({getattr(kind, "cls", tuple), *getattr(kind, "classes", ())} - {int, bool, float, tuple} for kind in values):
+        facts.marks.add("aliased")
     instances = [
         (instance.get, any(isinstance(field, Field) and field.assigned for field in instance.members.values()))
         for instance in world.instances.values()
@@ -191,8 +193,10 @@ def _compile(kernel: Mover, marks: set[str]) -> Program:
     return Program(llvm.function_of(str(translator)), facts.marks, world.fields, own, size, world.guards, instances)
 
 
-def _is_plain(kind: Type) -> bool:
-    """Tell whether Python can be given back the very value, and pass it on to other workers as it is."""
+def _is_readable(kind: Type) -> bool:
+    """Tell whether Python can be given back a value that is as good as its own."""
     if isinstance(kind, Int):
-        return len(kind.classes) == 1 and kind.classes <= {int, bool}
-    return kind.cls in (float, tuple) if isinstance(kind, Float | Struct | List) else True
+        return len(kind.classes) == 1
+    if isinstance(kind, Struct):
+        return issubclass(kind.cls, tuple | enum.Enum)
+    return not isinstance(kind, List) or kind.cls is tuple

@@ -4,6 +4,8 @@ import ast
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+import attrs
+
 from backtrack.native import arithmetic, operators
 from backtrack.native.datatypes import NONE, Value, bundle, integer, unbundle
 from backtrack.native.expressions import OPERATORS, closure, condition, generator, mangled
@@ -26,11 +28,17 @@ def assign(t: "Translator", target: ast.expr, value: Value) -> None:
             operators.set_attribute(t, t.evaluate(target.value), mangled(t, target.attr), value)
         case ast.Subscript():
             operators.set_item(t, t.evaluate(target.value), t.evaluate(target.slice), value)
+        case ast.Tuple(elts=parts) | ast.List(elts=parts) if any(isinstance(part, ast.Starred) for part in parts):
+            items, star = t.run(builtins.list_, value), [type(part) for part in parts].index(ast.Starred)
+            arithmetic.confine(t, t.length(items), len(parts) - 1)
+            for position, part in enumerate(parts):
+                if isinstance(part, ast.Starred):
+                    assign(t, part.value, t.run(builtins.trimmed, items, integer(star), integer(len(parts) - 1 - star)))
+                else:
+                    assign(t, part, t.get(items, integer(position - len(parts) * (position > star))))
         case ast.Tuple() | ast.List():
             for part, item in zip(target.elts, unbundle(t.split(value, lambda v: _unpack(t, v, len(target.elts))))):
                 assign(t, part, item)
-        case _:
-            raise Refusal("a starred target")
 
 
 def _unpack(t: "Translator", value: Value, size: int) -> Value:
@@ -79,14 +87,35 @@ def _if(t: "Translator", node: ast.If) -> None:
 def _for(t: "Translator", node: ast.For) -> None:
     broken: Junction = []
 
+    frame, indifferent = t.frame, t.frame.indifferent
+
     def turn(item: Value) -> None:
-        site = t.site
+        site, frame.indifferent = t.site, indifferent
         assign(t, node.target, item)
         t.site = site
         _body(t, node, broken)
 
     source = t.evaluate(node.iter)
+    if not frame.ours and _order_cannot_matter(node, frame.tree, t.hook in ("update", "downdate")):
+        frame.indifferent = attrs.evolve(frame)
     _finish(t, node, broken, lambda: iterate(t, source, t.resuming(turn), _changing(t, node)))
+    frame.indifferent = indifferent
+
+
+def _order_cannot_matter(loop: ast.For, function: ast.AST, calls_can_change: bool) -> bool:
+    """Tell whether a loop only looks for a reason to return one constant, or only counts up or down."""
+    targets = {name.id for name in ast.walk(loop.target) if isinstance(name, ast.Name)}
+    others = (node for node in ast.walk(function) if isinstance(node, ast.For) and targets <= local_names(node))
+    inside = {node for other in others for part in (other.target, *other.body) for node in ast.walk(part)}
+    if any(isinstance(node, ast.Name) and node.id in targets and node not in inside for node in ast.walk(function)):
+        return False  # the last item is used
+    match loop.body:
+        case [ast.If(test=test, body=[ast.Return(value=ast.Constant())], orelse=[])]:
+            effects = (ast.NamedExpr, ast.Call) if calls_can_change else ast.NamedExpr
+            return not any(isinstance(node, effects) for node in ast.walk(test))
+        case [ast.AugAssign(target=target, op=ast.Add() | ast.Sub(), value=ast.Constant(value=int()))]:
+            return not any(isinstance(node, ast.Call) for node in ast.walk(target))
+    return False
 
 
 def _while(t: "Translator", node: ast.While) -> None:
@@ -96,6 +125,7 @@ def _while(t: "Translator", node: ast.While) -> None:
     def turn(out: Junction) -> None:
         if not t.frame.ours:
             arithmetic.confine(t, count(), 0, LONGEST_LOOP)
+            t.spend()
         t.fork(condition(t, node.test), out)
         _body(t, node, broken)
 

@@ -13,15 +13,17 @@ from backtrack.native import expressions, statements
 from backtrack.native.datatypes import NONE, UNSET, Static, Union, Unset, Value, bundle, static
 from backtrack.native.fields import Fields, World
 from backtrack.native.flow import resolve
-from backtrack.native.frames import Closure, Consumer, Frame, Generator, Hook, Method, Variable, is_generator
+from backtrack.native.frames import Closure, Consumer, Frame, Generator, Hook, Method, Variable, is_generator, is_linear
 from backtrack.native.ir import Dead, Refusal
-from backtrack.native.library import SUBSTITUTES
-from backtrack.native.operators import construct
+from backtrack.native.library import SUBSTITUTES, arrays, methods_for
+from backtrack.native.operators import class_of, construct, method
 from backtrack.native.primitives import RULES
 from backtrack.source import definition
 
 Keywords = Mapping[str, Value]
 NO_KEYWORDS: Keywords = {}
+DEEPEST_RECURSION = 16
+"""A function that calls itself is inlined so many times, and then the code doubts."""
 LONGEST_PROGRAM = 20_000
 """The most blocks in one program. Inlining every call could otherwise take without end."""
 
@@ -123,6 +125,8 @@ class Translator(Fields):
             thing = inspect.unwrap(thing) if hasattr(thing, "cache_info") else thing  # a cache changes no result
             if thing in RULES:
                 return self._apply(thing, arguments, keywords)
+            if getattr(thing, "__module__", None) == "numpy" and len(arguments) == 1 and not keywords:
+                thing = _as_method(thing, arguments[0])
             thing = SUBSTITUTES.get(thing, thing)
             if isinstance(thing, type):
                 return construct(self, thing, arguments, keywords)
@@ -191,8 +195,10 @@ class Translator(Fields):
         while caller:
             depth += caller.tree is frame.tree
             caller = caller.caller
-        if depth > (16 if frame.ours else 0):
-            raise Refusal("recursion")
+        if depth and not frame.ours and not is_linear(frame.tree):
+            raise Refusal("recursion that branches")
+        if depth > DEEPEST_RECURSION:
+            raise Refusal("recursion") if frame.ours else Dead
         return frame
 
     def _bind(self, closure: Closure, arguments: Sequence[Value], keywords: Keywords) -> dict[str, Value]:
@@ -222,3 +228,10 @@ class Translator(Fields):
         if closure.defaults is None:
             return self.outside((function, name), name, lambda _: defaults()[name])
         return closure.defaults[name]
+
+
+def _as_method(function: Any, array: Value) -> Any:
+    """Return the method that does the same as one of numpy's functions, as `a.any()` does for `np.any(a)`."""
+    cls = class_of(array.type)
+    is_array = issubclass(cls, arrays.Elements) or methods_for(cls) is arrays.Array
+    return (is_array and function.__name__ in vars(arrays.Elements) and method(array, function.__name__)) or function

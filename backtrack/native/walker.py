@@ -50,6 +50,8 @@ class NativeWalker:
         self._wide_level = 0
         self._garbage = GARBAGE
         self._marks = machine.program.marks
+        self.aliased = "aliased" in self._marks
+        """Whether its values are not plain, so that pieces from and for others must pass through Python."""
         self._listed = "listed" in self._marks
         self._masked = "bits" in self._marks and not self._listed
         self._sieves = "holds" in self._marks or not self._masked

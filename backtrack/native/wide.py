@@ -16,12 +16,12 @@ from backtrack.native.library.machine import (
     between,
     each_result,
     expect,
-    in_words,
     learn,
     learnt,
     release_scratch,
     restore,
     scalars,
+    spent,
     unchecked,
     view,
 )
@@ -45,7 +45,7 @@ class WideKernel(Kernel):
         self.sizes: Any = Reserve(LEVELS + 2, NATURAL)
         self.counts: Any = Reserve(LEVELS + 2, NATURAL)
         self.wide_level = GREATEST  # the first level from which subtrees are tried
-        self.patience = GREATEST  # the nodes after which one is forgotten
+        self.patience = GREATEST  # the fuel after which one is forgotten
         self.subtrees = 0
 
     @unchecked
@@ -67,12 +67,13 @@ class WideKernel(Kernel):
         """Count all below the candidates of the mask, or give False. Levels are counted from the current one."""
         self.put(0, as_expected("mask", mask) if self.masked else mask, self.origin(self.level), self.step(self.level))
         self.sizes[0], self.sizes[1], self.counts[1] = 1, 0, 0
-        level = highest = lowest = nodes = 0
+        level = highest = lowest = nodes = work = 0
         while highest <= lowest:
             made = min(self.sizes[level], BLOCK)
             nodes += made
-            if level == LEVELS or nodes > self.patience or not self.expand(level, made):
-                self.fuel -= nodes
+            work += made + spent()
+            if level == LEVELS or work > self.patience or not self.expand(level, made):
+                self.fuel -= work
                 return False
             self.counts[level + 1] += made
             if level == lowest and self.sizes[level + 1]:
@@ -89,7 +90,7 @@ class WideKernel(Kernel):
             self.levels[self.level + below] += self.counts[below]
         self.deepest = max(self.deepest, self.level + lowest + 1)
         self.nodes += nodes
-        self.fuel -= nodes
+        self.fuel -= work
         self.subtrees += 1
         return True
 
@@ -104,7 +105,7 @@ class WideKernel(Kernel):
             release_scratch()
             mask, origin, step, state = as_expected("node", self.stacks[place])
             others = between(mask & mask - 1, 0, mask)
-            self.stacks[kept] = in_words((others, origin, step, state))
+            self.stacks[kept] = others, origin, step, state
             kept += others != 0
             restore(state)
             self.problem.update(x, self.candidate(origin, step, mask))
@@ -139,5 +140,5 @@ class WideKernel(Kernel):
     def put(self, place: int, mask: int, origin: int, step: int) -> None:
         node = mask, origin, step, scalars()
         expect("node", node)
-        self.stacks[place] = in_words(node)
+        self.stacks[place] = node
         self.left = mask

@@ -59,8 +59,11 @@ def shuffled(domain: Any, seed: int, salt: int) -> Iterator[Any]:
     return (domain[(start + turn * stride) % size] for turn in range(size))
 
 
-def give(chosen: list[Any], untried: Iterator[Any], again: Callable[[], Any]) -> tuple[list[Any], Rest]:
-    """Name a level's `chosen` value, if any, and its untried candidates. `again` returns the domain afresh."""
+def give(chosen: list[Any], untried: Iterator[Any], again: Callable[[], Any] | None) -> tuple[list[Any], Rest]:
+    """Name a level's `chosen` value, if any, and its untried candidates.
+
+    `again` returns the domain afresh. Without it, values stay themselves even if they are not plain.
+    """
     rest: Rest
     drawn = None
     if isinstance(untried, _RANGE_ITERATORS):
@@ -75,7 +78,7 @@ def give(chosen: list[Any], untried: Iterator[Any], again: Callable[[], Any]) ->
     else:
         rest = tuple(untried)
     values = [*chosen, *rest] if isinstance(rest, tuple) else chosen
-    if not all(map(is_plain, values)):
+    if again and not all(map(is_plain, values)):
         values = _names(values, itertools.islice(read(again()), drawn))
     return values[: len(chosen)], tuple(values[len(chosen) :]) if isinstance(rest, tuple) else rest
 
@@ -84,7 +87,7 @@ def take(chosen: tuple[Any, ...], rest: Rest, again: Callable[[], Any]) -> tuple
     """Undo `give`: return the chosen value, if any, and the untried candidates."""
     domain = read(again())
     names = (*chosen, *rest) if isinstance(rest, tuple) else chosen
-    values = iter(names) if all(map(is_plain, names)) else iter(_values(names, domain))
+    values = iter(_values(names, domain) if Alias in map(type, names) else names)
     found = list(itertools.islice(values, len(chosen)))
     if isinstance(rest, Span):
         return found, _lazy(again(), rest.start, rest.stop)

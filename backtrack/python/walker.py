@@ -136,8 +136,8 @@ class PythonWalker:
             tally.levels.pop()
         return tally
 
-    def unload(self) -> Piece:
-        """Go back to the root, and return the work that was left."""
+    def unload(self, aliases: bool = True) -> Piece:
+        """Go back to the root, and return the work that was left. Without aliases it is for this search alone."""
         x, untried = self.x, self.untried
         again = functools.partial(self.problem.domain, x)
         prefix: list[Any] = []
@@ -149,7 +149,7 @@ class PythonWalker:
                 chosen = [x.pop()] if len(x) == len(untried) else []
                 if chosen:
                     self.downdate(x, chosen[0])
-                names, rest = domains.give(chosen, untried.pop(), again)
+                names, rest = domains.give(chosen, untried.pop(), again if aliases else None)
                 prefix += names
                 rests.append(rest)
         self.done = True

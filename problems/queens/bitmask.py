@@ -14,7 +14,8 @@ class BitmaskQueens(QueensPuzzle):
     """
 
     def initialize(self) -> None:
-        self.free = (1 << self.n) - 1  # the columns with no queen
+        self.row = (1 << self.n) - 1  # all the squares
+        self.free = self.row  # the columns with no queen
         self.rising = 0  # the squares attacked along a diagonal /
         self.falling = 0  # the squares attacked along a diagonal \
 
@@ -25,4 +26,4 @@ class BitmaskQueens(QueensPuzzle):
         queen = 1 << value
         self.free ^= queen
         self.rising = (self.rising | queen) >> 1
-        self.falling = (self.falling | queen) << 1
+        self.falling = (self.falling | queen) << 1 & self.row

@@ -23,6 +23,8 @@ self.flags = np.array([True, False, True])
 self.buffer = array.array("h", [1, -2, 3])
 self.raw = bytearray(b"abc")
 self.points = [Point(1, -2), Point(0, 5)]
+self.sides = [Side.LEFT, Side.RIGHT]
+self.neighbours = collections.defaultdict(list, {1: [2, 3]})
 self.span = range(1, 20, 3)
 self.long = tuple(range(12))
 self.words = ["send", "more", "", "é"]
@@ -67,6 +69,12 @@ EXPRESSIONS = {
     "tuple({v: v * a for v in self.row}.items()), sum(map(len, self.table.values())), {a: 1, b: 2}[a]",
     "arrays": "int(self.grid[b % 3, a % 4] * a), int(self.grid[1][b % 4]), self.grid.shape, a in self.grid[:, 2], "
     "a in self.grid[0:2, 1:3], int(self.grid[1].sum()), bool(self.flags[b % 3]), self.buffer[b % 3], self.raw[b % 3]",
+    "named tuples with operators": "tuple(Point(a, b) + self.points[0]), self.points[0] == (1, -2)",
+    "enumerations": "Side.LEFT.value, self.sides[b % 2] is Side.LEFT, self.sides[a % 2] == self.sides[b % 2], "
+    "{Side.LEFT: a}.get(self.sides[b % 2]), self.sides[b % 2].name, self.sides[0] != None",
+    "counting": "bin(a), bin(a).count('1'), 'aaa'.count('aa'), functools.reduce(lambda p, q: p * q - a, self.row, b), "
+    "tuple(self.counts.items()), len(self.neighbours[1]), bool((self.grid[b % 3] == a).any())",
+    "values that are not plain": "Point(a, b), self.sides[b % 2], self.grid[0, b % 4], self.grid[1, 1] / b",
     "named tuples": "self.points[b % 2].column, Point(a, column=b).norm(), Point(a, b) == (2, 1), tuple(Point(a, b))",
     "constants and helpers": "STEPS[b % 3], LIMIT + a, twice(a), twice(a, extra=b), isinstance(a / b, float)",
     "strings": "'ab'[b % 2], self.words[b % 4] == 'more', len(self.words[b % 4]), tuple(self.words[a % 4]), "
@@ -144,6 +152,34 @@ STATEMENTS = {
         offset = b
         return tuple(near(a)), tuple(near(b, 1))
     """,
+    "a starred target": """
+        first, *middle, last = self.row[: 3 + abs(b)]
+        return first, tuple(middle), last
+    """,
+    "recursion": """
+        def euclid(p, q):
+            return euclid(q, p % q) if q else p
+        return euclid(a * 91, b * 35)
+    """,
+    "a list that is read while it is extended": """
+        items = [a]
+        items.extend(v for v in self.row if v not in items)
+        return tuple(items), bool(np.any(self.grid[1, :b] == 5))
+    """,
+    "a queue": """
+        queue, order = collections.deque([a]), []
+        while queue and len(order) < 9:
+            order.append(queue.popleft())
+            queue.extend((order[-1] + b, 1))
+            queue.appendleft(queue.pop())
+        return tuple(order)
+    """,
+    "a search through a set": """
+        for member in self.members:
+            if member == a:
+                return True
+        return False
+    """,
     "tuples that grow": """
         path = ()
         for v in range(b):
@@ -179,6 +215,7 @@ def test_statements_compile_to_pythons_result(body):
         "return self.table[a][0]",
         "return max(self.ragged[b % 3])",
         "return int(self.grid[2, 3] * 10000 * a)",
+        "def down(n):\n    return n and 1 + down(n - 1)\nreturn down(abs(a) * 9)",
         "return tuple(bits(a))",
         "p, q, r = self.ragged[a % 3]\nreturn p",
         "if a > 0:\n    c = 1\nreturn c",
@@ -198,13 +235,16 @@ def test_where_the_machine_would_differ_python_answers(body):
     ("body", "named"),
     [
         ("print(a)", "a call of print"),
-        ("return self.calculate(x, 0, 0) if a else 0", "recursion"),
+        ("return self.calculate(x, 0, 0) + self.calculate(x, 0, 1) if a else 0", "recursion"),
         ("try:\n    return a\nfinally:\n    pass", "this kind of statement"),
         ("self.row[0] = a", "a change of state outside update and downdate"),
         ("STEPS.pop()", "belongs to a module or class"),
         ("x.append(1)", "a change to x"),
         ("return tuple(self.members)", "the order of a set"),
         ("return sum(v / 3 for v in self.members)", "the order of a set"),
+        ("for v in self.members:\n    if v > a:\n        return v", "the order of a set"),
+        ("return self.points[0] is self", "`is` on anything but"),
+        ("return b'bc' in self.raw", "bytes among bytes"),
         ("some = (v for v in self.row)\nreturn sum(some) + sum(some)", "used more than once"),
         ("return len(self.grid + 1)", "on ndarray"),
     ],

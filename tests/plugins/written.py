@@ -25,7 +25,7 @@ def module(source):
 def calculator(body, inputs, state="pass"):
     """Return a plugin whose second value is what the body returns for the `a` and `b` that its first one picks."""
     source = f"""
-import array, collections, functools, itertools, math, typing
+import array, collections, enum, functools, itertools, math, typing
 import numpy as np
 from backtrack import bits
 
@@ -35,6 +35,12 @@ class Point(typing.NamedTuple):
 
     def norm(self):
         return abs(self.row) + abs(self.column)
+
+    def __add__(self, other):
+        return Point(self.row + other.row, self.column + other.column)
+
+class Side(enum.Enum):
+    LEFT, RIGHT = 0, 7
 
 STEPS = [(0, 1), (1, 0), (0, -1)]
 LIMIT = 4

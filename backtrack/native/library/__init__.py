@@ -2,6 +2,7 @@
 
 import array
 import collections
+import functools
 import itertools
 import math
 import numbers as tower
@@ -14,13 +15,16 @@ from backtrack.problem import bits
 SUBSTITUTES: dict[object, Callable[..., Any]] = {
     all: builtins.all_,
     any: builtins.any_,
+    bin: strings.bin_,
     bits: sequences.bits_,
     chr: strings.chr_,
+    collections.deque: sequences.deque_,
     dict: tables.dict_,
     divmod: numbers.divmod_,
     enumerate: builtins.enumerate_,
     filter: builtins.filter_,
     frozenset: tables.frozenset_,
+    functools.reduce: builtins.reduce,
     int.bit_count: numbers.Integer.bit_count,
     int.bit_length: numbers.Integer.bit_length,
     iter: builtins.chain,
@@ -54,12 +58,16 @@ STAND_INS: dict[type, Any] = {
     set: tables.Set,
     frozenset: tables.FrozenSet,
     dict: tables.Dict,
-    collections.Counter: tables.Counts,
-    collections.defaultdict: tables.Counts,
+    collections.Counter: tables.Counter,
+    collections.defaultdict: tables.Defaults,
 }
 """The class that takes the place of a container in compiled code. Its method `of` converts one."""
 
-_ORIGINALS = {stand_in: cls for cls, stand_in in STAND_INS.items()} | {sequences.Bits: tuple, sequences.Slice: slice}
+_ORIGINALS = {stand_in: cls for cls, stand_in in STAND_INS.items()} | {
+    tables.Counts: collections.defaultdict,
+    sequences.Bits: tuple,
+    sequences.Slice: slice,
+}
 
 
 def stand_in(container: object, made: dict[int, tuple[object, object]]) -> object:
@@ -80,6 +88,8 @@ def methods_for(cls: type) -> type:
         return sequences.Sequence
     if cls in (list, bytearray, array.array):
         return sequences.MutableSequence
+    if cls is collections.deque:
+        return sequences.Deque
     if cls is str:
         return strings.String
     if cls.__name__ == "ndarray":

@@ -5,7 +5,7 @@ from typing import Any
 
 import attrs
 
-from backtrack.native.library.machine import as_numpy, is_known, is_number, refuse
+from backtrack.native.library.machine import as_numpy, is_known, is_number, is_unsigned, refuse
 from backtrack.native.library.sequences import Slice
 
 
@@ -20,6 +20,11 @@ class Elements:
     def __bool__(self) -> bool:
         refuse("the truth of an array")
 
+    def __eq__(self, number: Any) -> Any:
+        if not is_number(number):
+            refuse("a comparison of an array with anything but a number")
+        return Matches(list(self.flat), number)
+
     def any(self) -> Any:
         return as_numpy(any(self.flat))
 
@@ -27,13 +32,13 @@ class Elements:
         return as_numpy(all(self.flat))
 
     def min(self) -> Any:
-        return min(self.flat)
+        return min(map(_comparable, self.flat))
 
     def max(self) -> Any:
-        return max(self.flat)
+        return max(map(_comparable, self.flat))
 
     def sum(self) -> Any:
-        return as_numpy(sum(int(element | 0) for element in self.flat))
+        return as_numpy(sum(map(_summand, self.flat)))
 
 
 class Array(Elements):
@@ -55,8 +60,10 @@ class Array(Elements):
             return Strip(self, where.within(len(self)), None)
         if not _is_short_tuple(where):
             refuse("indexing an array by anything but integers and slices")
+        if len(where) == 1:
+            return self[where[0]]
         if not isinstance(where[0], Slice):
-            return self[where[0]][where[1:]] if where[1:] else self[where[0]]
+            return self[where[0]][where[1:]]
         if len(where) != 2:
             refuse("a slice of an array of more than two dimensions")
         return Strip(self, where[0].within(len(self)), where[1])
@@ -90,6 +97,30 @@ class Strip(Elements):
             yield self[index]
 
     flat = Array.flat
+
+
+@attrs.frozen(eq=False)
+class Matches(Elements):
+    """`array == number`."""
+
+    elements: list[Any]
+    number: Any
+
+    @property
+    def flat(self) -> Iterator[Any]:
+        return (element == self.number for element in self.elements)
+
+
+def _comparable(element: Any) -> Any:
+    if element != element:  # numpy passes a NaN on
+        raise ArithmeticError
+    return element
+
+
+def _summand(element: Any) -> int:
+    if isinstance(element, float) or is_unsigned(element):
+        refuse("the sum of an array of floats or unsigned integers")
+    return int(element)
 
 
 def _is_short_tuple(where: Any) -> bool:

@@ -99,8 +99,19 @@ def filter_(function: Any, items: Any) -> Iterator[Any]:
 def reversed_(items: Any) -> Iterator[Any]:
     if isinstance(items, (dict, set, frozenset)):
         refuse("reversed on a dictionary or set")
-    for index in range(len(items) - 1, -1, -1):
-        yield items[index]
+    return (items[index] for index in range(len(items) - 1, -1, -1))
+
+
+def trimmed(items: list[Any], head: int, tail: int) -> list[Any]:
+    """What a starred target gets."""
+    return items[head : len(items) - tail]
+
+
+def reduce(function: Any, items: Any, *start: Any) -> Any:
+    total: Any = None
+    for item in chain(start, items):
+        total = (item if total is None else function(total[0], item),)
+    return total[0]
 
 
 def next_(items: Any, default: Any = Missing) -> Any:

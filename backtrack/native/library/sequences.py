@@ -1,5 +1,7 @@
 """Ranges, bit masks, and the methods of tuples and lists."""
 
+import array
+import collections
 from collections.abc import Iterator
 from typing import Any
 
@@ -116,6 +118,7 @@ class Sequence:
     """The methods of `tuple` and `bytes`, which the mutable sequences share."""
 
     def __contains__(self: Any, wanted: Any) -> bool:
+        _require_element(self, wanted)
         for item in self:  # noqa: SIM110 - `any` is built on loops like this one
             if same(item, wanted):
                 return True
@@ -123,7 +126,7 @@ class Sequence:
 
     def __getitem__(self: Any, where: Any) -> Any:
         if not isinstance(where, Slice):
-            raise TypeError
+            return self[where | 0]
         indices = where.within(len(self))
         part = blank(self, len(indices))
         for position, index in enumerate(indices):
@@ -163,13 +166,23 @@ class Sequence:
         return self[at] <= other[at] if at < min(len(self), len(other)) else len(self) <= len(other)
 
     def count(self: Any, wanted: Any) -> int:
+        _require_element(self, wanted)
         return sum(int(same(item, wanted)) for item in self)
 
     def index(self: Any, wanted: Any) -> int:
+        _require_element(self, wanted)
         for position, item in enumerate(self):
             if same(item, wanted):
                 return position
         raise ValueError
+
+
+def _require_element(sequence: Any, wanted: Any) -> None:
+    if isinstance(sequence, (bytes, bytearray)):
+        if not isinstance(wanted, int):
+            refuse("a search for bytes among bytes")
+        if not 0 <= wanted < 256:
+            raise ValueError
 
 
 def _alike(a: Any, b: Any) -> bool:
@@ -197,7 +210,9 @@ class MutableSequence(Sequence):
         self[size] = item
 
     def extend(self: Any, items: Any) -> None:
-        for item in list(items):  # they may be these very items
+        for item in (
+            list(items) if isinstance(items, (list, bytearray, array.array, collections.deque)) else items
+        ):  # they may be these very items
             self.append(item)
 
     def __iadd__(self: Any, items: Any) -> Any:
@@ -254,3 +269,30 @@ class MutableSequence(Sequence):
             self[where] = ()
         else:
             self.pop(where)
+
+
+class Deque:
+    """The methods of `collections.deque`. Those of the left end move every item, which suits the short ones."""
+
+    __contains__, append, clear, count = (
+        Sequence.__contains__,
+        MutableSequence.append,
+        MutableSequence.clear,
+        Sequence.count,
+    )
+    extend = MutableSequence.extend
+
+    def pop(self: Any) -> Any:
+        return MutableSequence.pop(self)
+
+    def popleft(self: Any) -> Any:
+        return MutableSequence.pop(self, 0)
+
+    def appendleft(self: Any, item: Any) -> None:
+        MutableSequence.insert(self, 0, item)
+
+
+def deque_(items: Any = ()) -> Any:
+    queue = blank(collections.deque, 0)
+    queue.extend(items)
+    return queue

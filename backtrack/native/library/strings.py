@@ -19,6 +19,12 @@ def chr_(code: int) -> Any:
     return text_from([between(code | 0, 0, 0x10FFFF)])
 
 
+def bin_(number: int) -> Any:
+    size = abs(number | 0)
+    digits = [48 + (size >> place & 1) for place in range(max(size.bit_length(), 1) - 1, -1, -1)]
+    return "-0b"[number >= 0 :] + text_from(digits)
+
+
 def _text(thing: Any) -> Any:
     if not isinstance(thing, str):
         refuse("a string method on anything but one string")
@@ -76,6 +82,13 @@ class String:
             if self[start:].startswith(part):
                 return start
         return -1
+
+    def count(self: Any, part: str) -> int:
+        found = start = 0
+        while start + len(_text(part)) <= len(self):
+            here = self[start:].startswith(part)
+            found, start = found + here, start + max(len(part) * here, 1)
+        return found
 
     def index(self: Any, part: str) -> Any:
         if (start := self.find(part)) < 0:

@@ -1,6 +1,6 @@
 """Sets and dictionaries, as hash tables made of lists. Python runs this same code to build the initial ones."""
 
-import collections
+import enum
 from collections.abc import Iterator
 from numbers import Integral
 from typing import Any, Self
@@ -17,6 +17,8 @@ def digest(key: Any) -> Any:
     if isinstance(key, (int, Integral)):
         number = int(key)
         return (number ^ ((number >> 6 ^ number >> 33) & _MASK) * 0x9E3779B1 >> 16) & _MASK
+    if isinstance(key, enum.Enum):
+        return key._sort_order_  # type: ignore[attr-defined]
     if key is None:
         return 0
     if not isinstance(key, (tuple, str)):
@@ -91,14 +93,19 @@ class Table:
 class FrozenSet(Table):
     @classmethod
     def of(cls, items: Any) -> Self:
-        return _filled(cls([], [0] * 64, []), items)  # type: ignore[no-any-return]
+        return _filled(cls([], [0] * 32, []), items)  # type: ignore[no-any-return]
 
     def __iter__(self) -> Iterator[Any]:
         require_any_order()
         yield from self.members[:]
 
     def _like(self, items: Any) -> Any:
-        return set_(items) if isinstance(self, set) else frozenset_(items)
+        """Return a set of the same class with some of this one's members."""
+        parts: Any = [], [0] * len(self.heads), []
+        table = Set(*parts) if isinstance(self, set) else FrozenSet(*parts)
+        for key in items:
+            table._append(key)
+        return table
 
     def copy(self) -> Any:
         return self._like(self.members)
@@ -254,19 +261,13 @@ class Mapping(Table):
 
 @attrs.frozen(eq=False)
 class Counts(Mapping):
-    """A `Counter` or a `defaultdict(int)`. Reading adds no key here, so nothing that would show the keys compiles."""
-
-    @classmethod
-    def of(cls, mapping: Any) -> Self:
-        if isinstance(mapping, collections.defaultdict) and mapping.default_factory is not int:
-            refuse("a defaultdict of anything but int")
-        return super().of(mapping)
+    """A `defaultdict(int)`. Reading adds no key here, so nothing that would show the keys compiles."""
 
     def __getitem__(self, key: Any) -> Any:
         return self._get(key, 0)
 
     def _keys(self, *_: Any) -> Any:
-        refuse("anything but [key] on a Counter or defaultdict")
+        refuse("anything but [key] on a defaultdict(int)")
 
     __len__ = __contains__ = _keys
 
@@ -326,6 +327,24 @@ class Dict(Mapping):
 
     def values(self) -> Iterator[Any]:
         return (value for _, value in self.items())
+
+
+@attrs.frozen(eq=False)
+class Counter(Dict):
+    def __getitem__(self, key: Any) -> Any:
+        return self._get(key, 0)
+
+    def copy(self) -> Any:
+        refuse("a copy of a Counter")
+
+
+@attrs.frozen(eq=False)
+class Defaults(Dict):
+    """Any other `defaultdict`. To read a missing key is left to Python."""
+
+    @classmethod
+    def of(cls, mapping: Any) -> Any:
+        return Counts.of(mapping) if mapping.default_factory is int else super().of(mapping)
 
 
 def dict_(items: Any = ()) -> Any:
