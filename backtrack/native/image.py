@@ -37,7 +37,8 @@ Columns = list[Sequence[Any]]
 
 MARGIN = 256
 """Bytes that a vector may read before or after a list."""
-_PRIVATE = {} if sys.platform == "win32" else {"flags": mmap.MAP_PRIVATE}
+_NO_RESERVE = 0x4000 if sys.platform == "linux" else 0  # else a small machine refuses address space that it lacks
+_PRIVATE = {} if sys.platform == "win32" else {"flags": mmap.MAP_PRIVATE | _NO_RESERVE}
 
 
 class Misfit(Doubt):
@@ -249,11 +250,11 @@ class Image:
                 return [next(members[tag]) for tag in tags]
         assert isinstance(kind, Struct)
         items = [self._values(item, parts, count) for item, parts in zip(kind.items, _divide(kind, columns))]
-        cls: Any = kind.cls
+        maker: Any = kind.cls
         if issubclass(kind.cls, enum.Enum):
-            return [cls[name] for name in items[MEMBER.index("name")]]
+            return [maker[name] for name in items[MEMBER.index("name")]]
         tuples = list(zip(*items)) if items else [()] * count
-        return tuples if cls is tuple else [tuple.__new__(cls, row) for row in tuples]
+        return tuples if maker is tuple else [tuple.__new__(maker, row) for row in tuples]
 
 
 def _divide(kind: Struct | Union, columns: Columns) -> list[Columns]:

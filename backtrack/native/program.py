@@ -152,7 +152,7 @@ def start(kernel: Mover, goal: Goal, may_compile: bool = True) -> Machine | None
             programs.pop()
             why = "a state whose arrays overlap or are read-only, or that has one object in two roles,"
             raise NotCompilable(f"{type(problem).__name__}: {why} cannot be compiled") from None
-        except (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError) as error:
+        except (ArithmeticError, AttributeError, LookupError, OSError, RuntimeError, TypeError, ValueError) as error:
             raise NotCompilable(f"{type(problem).__name__}: the compiler failed with {error!r}") from error
         del programs[:-VARIANTS]
         if len(_programs) > CLASSES:
