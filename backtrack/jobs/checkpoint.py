@@ -19,7 +19,7 @@ from backtrack.errors import CheckpointError, OptionError
 from backtrack.fingerprint import fingerprint, inventory
 from backtrack.jobs.encoding import decode, encode
 from backtrack.jobs.job import Task
-from backtrack.jobs.ledger import Ledger
+from backtrack.jobs.ledger import Ledger, Name
 from backtrack.jobs.scout import Scout
 from backtrack.piece import Piece
 
@@ -127,7 +127,7 @@ class Checkpoint:
                 f"{self._path} is the checkpoint of another tree; the plugin may follow the order of a set of strings"
             )
         self._rows = rows
-        named = rows["best"] and Piece(*rows["best"])
+        named = rows["best"] and Name(*rows["best"])
         sums = {name: rows[name] for name in self._sums(self.ledger)}
         tally = attrs.evolve(self.ledger.tally, **sums, levels=list(rows["levels"]), best=self._scout.recall(named))
         pieces = tuple(Piece(*piece) for piece in rows["pieces"])

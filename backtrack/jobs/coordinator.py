@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-THREADS_AFTER, PROCESSES_AFTER = 0.05, 0.25
+THREADS_AFTER, PROCESSES_AFTER = 0.08, 0.25
 """The seconds that a search runs alone before it repays starting each kind of worker."""
 THRIFT = 50
 """A job on the spot lasts at least this many times what it costs to load and unload."""

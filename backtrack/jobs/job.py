@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from backtrack.errors import OptionError
+from backtrack.jobs.ledger import Name
 from backtrack.jobs.splitting import has_work
 from backtrack.piece import Piece
 from backtrack.problem import Problem
@@ -46,7 +47,7 @@ class Outcome(NamedTuple):
     """Whether they all ran on one engine, so that the seconds show its speed."""
     compiled: bool
     reason: str | None
-    best: Piece | None = None
+    best: Name | None = None
     """The name of the tally's best solution, if that has to travel."""
 
     @property

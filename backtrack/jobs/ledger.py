@@ -2,10 +2,18 @@
 
 import copy
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from backtrack.piece import Piece
 from backtrack.tally import Bar, Goal, Tally, beats
+
+
+class Name(NamedTuple):
+    """A best solution in a form that can travel."""
+
+    prefix: tuple[Any, ...]
+    value: tuple[Any, ...]
+    """Its value if that is plain. Otherwise this is empty, and the value is worked out afresh."""
 
 
 class Ledger(NamedTuple):
@@ -21,7 +29,7 @@ class Ledger(NamedTuple):
     """In tree order. A piece is known by its identity, as a domain that repeats a value gives equal pieces."""
     ahead: int = 0
     """How many of the pieces come before the best solution."""
-    best: Piece | None = None
+    best: Name | None = None
     """The best solution by name, as it goes to a worker or a file."""
 
     def bar(self, piece: Piece) -> Bar | None:
@@ -35,7 +43,7 @@ class Ledger(NamedTuple):
         pieces = (*self.pieces[:place], *parts, *self.pieces[place + 1 :])
         return self._replace(pieces=pieces, ahead=self.ahead + (len(parts) - 1 if place < self.ahead else 0))
 
-    def settle(self, piece: Piece, found: Tally, left: Piece | None, best: Piece | None = None) -> "Ledger":
+    def settle(self, piece: Piece, found: Tally, left: Piece | None, best: Name | None = None) -> "Ledger":
         """Return the ledger after a job has tallied the start of a piece, and left the rest, if any."""
         tally, bar = copy.copy(self.tally), self.bar(piece)
         tally.add(found)

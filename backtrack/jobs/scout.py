@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 from backtrack.chance import below
 from backtrack.fingerprint import fingerprint
-from backtrack.piece import Piece
+from backtrack.jobs.ledger import Name
+from backtrack.piece import Piece, is_plain
 from backtrack.python.domains import read
 from backtrack.python.walker import PythonWalker
 from backtrack.results import Best
@@ -40,6 +41,7 @@ class Scout:
         self._wreck: BaseException | None = None
         """The exception, if any, that left the search in mid-tree."""
         self._search = search
+        self._recalled: tuple[Name | None, Best | None] = None, None
 
     @contextlib.contextmanager
     def turn(self) -> Iterator[None]:
@@ -63,19 +65,28 @@ class Scout:
                 yield walker
             walker.unwind()
 
-    def name(self, best: Best | None) -> Piece | None:
-        """Return a solution in a form that can travel."""
+    def name(self, best: Best | None) -> Name | None:
+        """Return a solution in a form that can travel. One of plain values needs no walk, however deep it lies."""
         if best is None:
             return None
+        value = (best.value,) if is_plain(best.value) else ()
+        if is_plain(best.solution):
+            return Name(best.solution, value)
         with self.turn():
-            return self._search.python.locate(best.solution)
+            return Name(self._search.python.locate(best.solution).prefix, value)
 
-    def recall(self, name: Piece | None) -> Best | None:
-        """Undo `name`. The value is worked out afresh, so it may be of any type."""
+    def recall(self, name: Name | None) -> Best | None:
+        """Undo `name`."""
         if name is None:
             return None
-        with self.at(name) as walker:
-            return Best(walker.problem.objective(walker.x), tuple(walker.x))
+        if name.value and is_plain(name.prefix):
+            return Best(name.value[0], name.prefix)
+        known, best = self._recalled
+        if known != name:  # job after job brings the same one
+            with self.at(Piece(name.prefix, ((),) * len(name.prefix))) as walker:
+                best = Best(walker.problem.objective(walker.x), tuple(walker.x))
+            self._recalled = name, best
+        return best
 
     def sound(self, nodes: int | None = None) -> Sounding:
         """Go down some paths that do not depend on the order of the domains: for a moment, or for so many nodes."""

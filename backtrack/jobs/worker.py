@@ -16,6 +16,7 @@ from backtrack.contract import attributes, prepare
 from backtrack.errors import Unfit, WorkerError
 from backtrack.fingerprint import fingerprint
 from backtrack.jobs.job import Outcome, Task, work
+from backtrack.jobs.ledger import Name
 from backtrack.jobs.scout import Scout, Sounding
 from backtrack.piece import Piece
 from backtrack.search import Search
@@ -96,7 +97,7 @@ class Job:
     """Keeps apart equal jobs, which Dask would take for one."""
     piece: Piece | None
     """With None the worker only gets ready."""
-    best: Piece | None = None
+    best: Name | None = None
     ties: bool = False
     seconds: float = 0.0
 

@@ -14,6 +14,9 @@ import pytest
 
 import backtrack
 from backtrack.jobs import coordinator, crews
+from backtrack.jobs.scout import Scout
+from backtrack.search import Search
+from backtrack.tally import Goal
 from problems.queens import BitmaskQueens, Queens
 from tests.plugins import everyday, traps
 
@@ -112,6 +115,13 @@ def test_a_best_solution_comes_back_as_the_callers_own_kind_of_values(eager, poo
     best = backtrack.maximize(Purse(), executor=pool)
     assert best == backtrack.maximize(Purse(), workers=1)
     assert type(best.solution[0]) is Coin
+
+
+def test_a_plain_best_travels_without_a_replay():
+    search = Search(everyday.GolombRuler(3), Goal.MINIMIZE)
+    search.problem.domain = None
+    scout, best = Scout(search), backtrack.Best(3, (0, 1, 3))
+    assert scout.recall(scout.name(best)) == best
 
 
 class LongGenerator(backtrack.Problem):
