@@ -1,15 +1,17 @@
 """Backtrack search from plain Python hooks, after Knuth's Algorithm B."""
 
 import importlib
-from types import ModuleType
+from typing import TYPE_CHECKING, Any
 
 from backtrack.errors import CheckpointError, ContractError, NotCompilable, OptionError, Timeout, WorkerError
-from backtrack.estimates import estimate
 from backtrack.problem import Prefix, Problem, bits
 from backtrack.restarts import solve
 from backtrack.results import Approximation, Best, Estimate, Profile, Progress
-from backtrack.tree import Tree, trace
 from backtrack.verbs import count, first, maximize, minimize, profile, solutions
+
+if TYPE_CHECKING:
+    from backtrack.estimates import estimate
+    from backtrack.tree import Tree, trace
 
 __all__ = [
     "Approximation",
@@ -39,7 +41,17 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> ModuleType:
-    if name == "testing":  # it takes longer to import than a small search takes to run
+_LATER = {"estimate": "backtrack.estimates", "trace": "backtrack.tree", "Tree": "backtrack.tree"}
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use what takes longer to import than a small search takes to run."""
+    if name == "testing":
         return importlib.import_module("backtrack.testing")
+    if name in _LATER:
+        return getattr(importlib.import_module(_LATER[name]), name)
     raise AttributeError(f"module 'backtrack' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *_LATER]

@@ -212,11 +212,11 @@ class Search:
         piece, seed = self._start
         if seed is None:
             self._earlier, piece = self.nodes, self._running.position()
-        bar = self._running.bar
+        old = self._running
         self._retire()
         self._stint = stint
-        self._native = None if stint else self._try_to_compile()
-        self._resume(piece, bar)
+        self._native = None if stint else old.renewed() or self._try_to_compile()
+        self._resume(piece, old.bar)
 
     def _resume(self, piece: Piece, bar: Bar | None, there: bool = False) -> None:
         seed = self._start[1]

@@ -108,7 +108,7 @@ def test_moving_over_in_mid_search_keeps_the_order(problem, monkeypatch):
 
 def test_many_short_searches_add_up_to_a_compilation(monkeypatch):
     monkeypatch.setattr(slices, "_histories", {})
-    engines = (backtrack.profile(Queens(5)).engine for _ in range(10_000))
+    engines = (backtrack.profile(Queens(7)).engine for _ in range(10_000))
     assert next(engines) == "python"
     assert "native" in engines
 

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from backtrack.native import operators
 from backtrack.native.datatypes import NONE, Static, Value, bundle, static, unbundle
@@ -11,10 +11,8 @@ from backtrack.native.frames import SOURCE, Closure, Comprehension, Super, as_ge
 from backtrack.native.ir import Refusal
 from backtrack.native.iteration import iterate
 from backtrack.native.library import builtins, sequences, tables
+from backtrack.native.scope import Scope
 from backtrack.source import Definition
-
-if TYPE_CHECKING:
-    from backtrack.native.translator import Translator
 
 OPERATORS: dict[type, str] = {
     ast.Add: "add",
@@ -42,14 +40,14 @@ OPERATORS: dict[type, str] = {
 }
 
 
-def condition(t: "Translator", node: ast.expr) -> Value:
+def condition(t: Scope, node: ast.expr) -> Value:
     """Return the truth of an expression, which spares `and` and `or` a common type for their operands."""
     if isinstance(node, ast.BoolOp):
         return _chain(t, node, [lambda part=part: condition(t, part) for part in node.values])  # type: ignore[misc]
     return operators.truth(t, t.evaluate(node))
 
 
-def closure(t: "Translator", node: Definition) -> Value:
+def closure(t: Scope, node: Definition) -> Value:
     """Return a lambda or an inner function."""
     positional = (*node.args.posonlyargs, *node.args.args)
     pairs = [*zip(positional[::-1], node.args.defaults[::-1]), *zip(node.args.kwonlyargs, node.args.kw_defaults)]
@@ -57,15 +55,15 @@ def closure(t: "Translator", node: Definition) -> Value:
     return static(Closure(t.frame.function, node, t.frame, defaults))
 
 
-def _constant(t: "Translator", node: ast.Constant) -> Value:
+def _constant(t: Scope, node: ast.Constant) -> Value:
     return literal(node.value) or t.outside(node, "a constant", lambda _: node.value)
 
 
-def _name(t: "Translator", node: ast.Name) -> Value:
+def _name(t: Scope, node: ast.Name) -> Value:
     return t.read(node.id)
 
 
-def _walrus(t: "Translator", node: ast.NamedExpr) -> Value:
+def _walrus(t: Scope, node: ast.NamedExpr) -> Value:
     name, frame = node.target.id, t.frame
     if frame.outer and SOURCE in local_names(frame.tree):  # Python binds it in the outer function
         inner, outer = ({n for n in ast.walk(f.tree) if getattr(n, "id", None) == name} for f in (frame, frame.outer))
@@ -76,41 +74,41 @@ def _walrus(t: "Translator", node: ast.NamedExpr) -> Value:
     return value
 
 
-def _attribute(t: "Translator", node: ast.Attribute) -> Value:
+def _attribute(t: Scope, node: ast.Attribute) -> Value:
     return operators.attribute(t, t.evaluate(node.value), mangled(t, node.attr))
 
 
-def mangled(t: "Translator", name: str) -> str:
+def mangled(t: Scope, name: str) -> str:
     """Return the name under which Python keeps a private attribute."""
     if name.startswith("__") and not name.endswith("__") and "." in t.frame.function.__qualname__:
         return f"_{t.frame.function.__qualname__.split('.')[-2].lstrip('_')}{name}"
     return name
 
 
-def _subscript(t: "Translator", node: ast.Subscript) -> Value:
+def _subscript(t: Scope, node: ast.Subscript) -> Value:
     return operators.item(t, t.evaluate(node.value), t.evaluate(node.slice))
 
 
-def _slice(t: "Translator", node: ast.Slice) -> Value:
+def _slice(t: Scope, node: ast.Slice) -> Value:
     parts = [t.evaluate(part) if part else NONE for part in (node.lower, node.upper, node.step)]
     return bundle(parts, sequences.Slice, ("start", "stop", "step"))
 
 
-def _binary(t: "Translator", node: ast.BinOp) -> Value:
+def _binary(t: Scope, node: ast.BinOp) -> Value:
     return operators.binary(t, OPERATORS[type(node.op)], t.evaluate(node.left), t.evaluate(node.right))
 
 
-def _unary(t: "Translator", node: ast.UnaryOp) -> Value:
+def _unary(t: Scope, node: ast.UnaryOp) -> Value:
     if isinstance(node.op, ast.Not):
         return operators.negation(t, condition(t, node.operand))
     return operators.unary(t, OPERATORS[type(node.op)], t.evaluate(node.operand))
 
 
-def _boolean(t: "Translator", node: ast.BoolOp) -> Value:
+def _boolean(t: Scope, node: ast.BoolOp) -> Value:
     return _chain(t, node, [lambda part=part: t.evaluate(part) for part in node.values])  # type: ignore[misc]
 
 
-def _chain(t: "Translator", node: ast.BoolOp | ast.Compare, operands: list[Callable[[], Value]]) -> Value:
+def _chain(t: Scope, node: ast.BoolOp | ast.Compare, operands: list[Callable[[], Value]]) -> Value:
     """Evaluate operands until one settles an `or`, or else an `and`."""
     value = operands[0]()
     if len(operands) == 1:
@@ -120,7 +118,7 @@ def _chain(t: "Translator", node: ast.BoolOp | ast.Compare, operands: list[Calla
     return t.branch(operators.truth(t, value), *paths[:: 1 if isinstance(getattr(node, "op", None), ast.Or) else -1])
 
 
-def _compare(t: "Translator", node: ast.Compare) -> Value:
+def _compare(t: Scope, node: ast.Compare) -> Value:
     values = [t.evaluate(node.left)]
 
     def link(operator: ast.cmpop, right: ast.expr) -> Value:
@@ -137,11 +135,11 @@ def _compare(t: "Translator", node: ast.Compare) -> Value:
     return _chain(t, node, [lambda pair=pair: link(*pair) for pair in zip(node.ops, node.comparators)])  # type: ignore[misc]
 
 
-def _conditional(t: "Translator", node: ast.IfExp) -> Value:
+def _conditional(t: Scope, node: ast.IfExp) -> Value:
     return t.branch(condition(t, node.test), lambda: t.evaluate(node.body), lambda: t.evaluate(node.orelse))
 
 
-def _groups(t: "Translator", nodes: list[ast.expr]) -> list[Value]:
+def _groups(t: Scope, nodes: list[ast.expr]) -> list[Value]:
     """Evaluate the items of a display or the arguments of a call, as a row of iterables."""
     groups: list[Value] = []
     for node in nodes:
@@ -152,37 +150,37 @@ def _groups(t: "Translator", nodes: list[ast.expr]) -> list[Value]:
     return groups or [bundle([])]
 
 
-def _tuple(t: "Translator", node: ast.Tuple) -> Value:
+def _tuple(t: Scope, node: ast.Tuple) -> Value:
     groups = _groups(t, node.elts)
     if len(groups) == 1 and operators.is_tuple(groups[0]):
         return bundle(unbundle(groups[0]))
     return t.run(builtins.tuple_, t.run(builtins.chain, *groups))
 
 
-def _list(t: "Translator", node: ast.List) -> Value:
+def _list(t: Scope, node: ast.List) -> Value:
     groups = _groups(t, node.elts)
     if len(groups) == 1 and operators.is_tuple(groups[0]):
         return t.new_list(t.facts.list(t.site, list), unbundle(groups[0]))
     return t.run(builtins.list_, t.run(builtins.chain, *groups))
 
 
-def _set(t: "Translator", node: ast.Set) -> Value:
+def _set(t: Scope, node: ast.Set) -> Value:
     return t.run(tables.set_, t.run(builtins.chain, *_groups(t, node.elts)))
 
 
-def _dict(t: "Translator", node: ast.Dict) -> Value:
+def _dict(t: Scope, node: ast.Dict) -> Value:
     if None in node.keys:
         raise Refusal("** in a dictionary")
     pairs = [bundle([t.evaluate(key), t.evaluate(value)]) for key, value in zip(node.keys, node.values) if key]
     return t.run(tables.dict_, bundle(pairs))
 
 
-def generator(t: "Translator", node: Comprehension) -> Value:
+def generator(t: Scope, node: Comprehension) -> Value:
     function = static(Closure(t.frame.function, as_generator(node), t.frame, {}))
     return t.invoke(function, [t.evaluate(node.generators[0].iter)])
 
 
-def _call(t: "Translator", node: ast.Call) -> Value:
+def _call(t: Scope, node: ast.Call) -> Value:
     def call(callee: Value) -> Value:
         if callee.type == Static(super) and not node.args:
             cls = t.read("__class__").type.thing  # type: ignore[attr-defined]
@@ -198,19 +196,19 @@ def _call(t: "Translator", node: ast.Call) -> Value:
     return t.split(t.evaluate(node.func), call)
 
 
-def _yield(t: "Translator", node: ast.Yield) -> Value:
+def _yield(t: Scope, node: ast.Yield) -> Value:
     assert t.frame.on_yield
     t.frame.on_yield(t.evaluate(node.value) if node.value else NONE)
     return NONE
 
 
-def _yield_from(t: "Translator", node: ast.YieldFrom) -> Value:
+def _yield_from(t: Scope, node: ast.YieldFrom) -> Value:
     assert t.frame.on_yield
     iterate(t, t.evaluate(node.value), t.frame.on_yield, t.frame.lent)
     return NONE
 
 
-RULES: dict[type, Callable[["Translator", Any], Value]] = {
+RULES: dict[type, Callable[[Scope, Any], Value]] = {
     ast.Constant: _constant,
     ast.Name: _name,
     ast.NamedExpr: _walrus,

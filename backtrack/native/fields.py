@@ -190,6 +190,7 @@ class Fields(Memory):
         self.may_change_state()
         self.facts.changed |= not field.assigned
         field.assigned = True
+        self.changes += 1
         self.set(field, value)
 
     def set(self, field: Field, value: Value) -> None:

@@ -12,6 +12,7 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from backtrack.contract import attributes
 from backtrack.errors import Doubt
 from backtrack.native.datatypes import (
     RESIZED,
@@ -30,13 +31,14 @@ from backtrack.native.datatypes import (
 from backtrack.native.ir import ENCODING, Refusal
 from backtrack.native.library import STAND_INS, stand_in
 from backtrack.native.memory import HEADER
-from backtrack.native.observe import MEMBER, Reserve, element_type
+from backtrack.native.observe import MEMBER, Reserve, element_type, is_record
 
 Columns = list[Sequence[Any]]
 """For each part of a type, that part of every value."""
 
 MARGIN = 256
 """Bytes that a vector may read before or after a list."""
+_WORDS = {1: "B", 2: "H", 4: "I", 8: "Q"}
 _NO_RESERVE = 0x4000 if sys.platform == "linux" else 0  # else a small machine refuses address space that it lacks
 _PRIVATE = {} if sys.platform == "win32" else {"flags": mmap.MAP_PRIVATE | _NO_RESERVE}
 
@@ -99,7 +101,22 @@ class Image:
         """Load values that lie one after another."""
         if not count:
             return []
-        codes, data = [code for code in kind.formats if code], self.get(address, count * stride(kind))
+        size = stride(kind)
+        data = self.get(address, count * size)
+        if count < 100 or not isinstance(kind, Struct | Union) or not size:
+            return self._unpack(data, kind, count)
+        # Solutions have most of their values in common, so each is built just once.
+        records: list[Any]
+        if size in _WORDS:
+            records = memoryview(data).cast(_WORDS[size]).tolist()  # type: ignore[call-overload]
+        else:
+            records = [data[start : start + size] for start in range(0, len(data), size)]
+        places = dict(zip(records, range(0, len(data), size)))
+        distinct = self._unpack(b"".join(data[start : start + size] for start in places.values()), kind, len(places))
+        return list(map(dict(zip(places, distinct)).__getitem__, records))
+
+    def _unpack(self, data: bytes, kind: Type, count: int) -> Sequence[Any]:
+        codes = [code for code in kind.formats if code]
         if len(codes) == 1:
             columns: Columns = [memoryview(data).cast(codes[0]).tolist()]  # type: ignore[call-overload]
         else:
@@ -144,6 +161,8 @@ class Image:
     def _items(self, kind: Struct, values: Sequence[Any]) -> Columns:
         if not issubclass(kind.cls, tuple):
             self.records.update(map(id, values))
+            if is_record(values[0]) and not all(attributes(value).keys() <= set(kind.names) for value in values):
+                raise Misfit
             return [[getattr(value, name, Unset) for value in values] for name in kind.names]
         if set(map(len, values)) != {len(kind.items)}:
             raise Misfit

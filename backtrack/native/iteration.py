@@ -1,19 +1,17 @@
 """`for`: each kind of iterable emits its own loop around the code of a consumer."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from backtrack.native import arithmetic, operators
-from backtrack.native.datatypes import GREATEST, Int, List, Static, Struct, Value, View, unbundle
+from backtrack.native.datatypes import GREATEST, Int, List, Static, Struct, Value, View, integer, unbundle, within
 from backtrack.native.flow import Junction
 from backtrack.native.frames import SOURCE, Consumer, Generator, Variable, local_names
 from backtrack.native.ir import Refusal
 from backtrack.native.library import builtins, tables
 from backtrack.native.library.sequences import Range
+from backtrack.native.scope import Scope
 
-if TYPE_CHECKING:
-    from backtrack.native.translator import Translator
-
+MOST_COPIES = 8
 SHORT_LOOP = 32
 """The turns of a loop that can have no more than these are not charged to the slice."""
 LONGEST_LOOP = 1 << 24
@@ -24,12 +22,12 @@ _RELAYS = (builtins.chain, builtins.filter_, tables.FrozenSet.__iter__)
 """Like a comprehension, these treat each item alike, whatever came before it."""
 
 
-def iterate(t: "Translator", source: Value, consumer: Consumer, changing: frozenset[Variable]) -> None:
+def iterate(t: Scope, source: Value, consumer: Consumer, changing: frozenset[Variable]) -> None:
     """Run the consumer, which may assign the variables `changing`, on each item."""
     t.split(source, lambda member: _iterate(t, member, consumer, changing))
 
 
-def counter(t: "Translator", high: int = GREATEST) -> Callable[[], Value]:
+def counter(t: Scope, high: int = GREATEST) -> Callable[[], Value]:
     """Return a function that, in a loop which starts here, gives the number of the turn: 0, 1, ... `high`."""
     place = t.variable("i64")
     t.do(f"store i64 0, ptr {place}")
@@ -42,8 +40,7 @@ def counter(t: "Translator", high: int = GREATEST) -> Callable[[], Value]:
     return count
 
 
-def _iterate(t: "Translator", source: Value, consumer: Consumer, changing: frozenset[Variable]) -> None:
-    site = t.site
+def _iterate(t: Scope, source: Value, consumer: Consumer, changing: frozenset[Variable]) -> None:
     match source.type:
         case Static(thing=Generator() as generator):
             _generate(t, generator, consumer, changing)
@@ -60,14 +57,27 @@ def _iterate(t: "Translator", source: Value, consumer: Consumer, changing: froze
             if turns is not length:
                 t.guard(t.emit(f"icmp ule i64 {length.parts[0]}, {LONGEST_LOOP}"))
         case Struct() if operators.is_tuple(source):
-            for position, item in enumerate(unbundle(source)):
-                t.site = site, position
-                consumer(item)
+            _unroll(t, source, consumer, changing)
         case _:
             iterate(t, operators.special(t, "iter", source), consumer, changing)
 
 
-def _count(t: "Translator", size: Callable[[], Value], consumer: Consumer, changing: frozenset[Variable]) -> None:
+def _unroll(t: Scope, items: Value, consumer: Consumer, changing: frozenset[Variable]) -> None:
+    """Repeat the consumer for each item of a tuple, or if that is too much code and the items allow it, loop."""
+    site, copies, size = t.site, t.copies, len(items.type.inner)
+    if copies * size > MOST_COPIES and size > 1 and all(isinstance(kind, Int | Struct) for kind in within(items.type)):
+        _count(t, lambda: integer(size), lambda index: consumer(operators.item(t, items, index)), changing)
+        return
+    t.copies *= size
+    try:
+        for position, item in enumerate(unbundle(items)):
+            t.site = site, position
+            consumer(item)
+    finally:
+        t.copies = copies
+
+
+def _count(t: Scope, size: Callable[[], Value], consumer: Consumer, changing: frozenset[Variable]) -> None:
     """Run the consumer on 0, 1, ... while that is less than the size, which may change meanwhile."""
     count = counter(t)
 
@@ -81,7 +91,7 @@ def _count(t: "Translator", size: Callable[[], Value], consumer: Consumer, chang
     t.loop(changing, turn)
 
 
-def _generate(t: "Translator", generator: Generator, consumer: Consumer, changing: frozenset[Variable]) -> None:
+def _generate(t: Scope, generator: Generator, consumer: Consumer, changing: frozenset[Variable]) -> None:
     if generator.used or not set(t.loops) <= set(generator.loops):
         raise Refusal("a generator or iterator that is used more than once")
     generator.used = True

@@ -1,6 +1,6 @@
 """The deep kernel: Algorithm B as it is compiled around a plugin's hooks. Python never runs these methods.
 
-It differs from `algorithm_b.py` in one way. A mispredicted branch costs more than a test, so it sieves up to `WIDTH`
+It differs from `algorithm_b.py` in one way. A mispredicted branch costs more than a test, so it sieves up to `LANES`
 candidates through `holds` into a mask, and then walks the mask. Every `if` on the goal or on what has been `learnt`
 is settled while compiling.
 """
@@ -35,7 +35,6 @@ from backtrack.native.observe import Reserve
 from backtrack.problem import Problem
 from backtrack.tally import NODE, REJECTED, SOLUTION, Goal, beats
 
-WIDTH = 48
 DEEPEST = 1 << 24
 """The levels that there is room for. Below them the search goes on in Python."""
 POOL = 1 << 22
@@ -303,7 +302,7 @@ class Kernel(Mover):
             return self.sieve_bits(self.prefix(), as_expected("mask", left))
         if self.lazy:
             return self.try_in_turn(first, step, left)
-        size = min(as_expected("size", left), WIDTH)
+        size = min(as_expected("size", left), LANES)
         self.bases[level], self.lefts[level] = first, between(left - size, 0, left)
         if left > size:
             self.nexts[level] = first + size * step
@@ -320,26 +319,17 @@ class Kernel(Mover):
 
     @unchecked
     def sieve(self, x: Any, first: int, step: int, size: int) -> Any:
+        """Return the mask of those that hold, of up to `LANES` candidates."""
         mask = -1
         if learnt("holds") and not self.listed and is_known(step) and step == 1:
-            mask = self.sieve_by_vectors(x, first, size)
+            mask = sieve_at_once(self.problem.holds, x, self.value(first), size)
         if mask < 0:
             mask = 0
             for position in range(size):
                 mask |= bool(self.problem.holds(x, self.value(first + position * step))) << position
-        mask = between(mask, 0, (1 << WIDTH) - 1)
+        mask = between(mask & (1 << size) - 1, 0, (1 << LANES) - 1)
         self.rejected += size - len(Bits(mask))
         return mask
-
-    @unchecked
-    def sieve_by_vectors(self, x: Any, first: int, size: int) -> Any:
-        mask = 0
-        for start in range(0, size, LANES):
-            some = sieve_at_once(self.problem.holds, x, self.value(first + start), min(size - start, LANES))
-            if some < 0:
-                return -1
-            mask |= some << start
-        return mask & (1 << size) - 1
 
     @unchecked
     def try_in_turn(self, first: int, step: int, left: int) -> Any:
@@ -347,7 +337,7 @@ class Kernel(Mover):
         size, position, stride = (
             self.orders[level] if self.goal is Goal.SOLVE and self.seed < GREATEST else (GREATEST, 0, 1)
         )
-        for _ in range(1 if self.goal.traces else min(left, WIDTH)):
+        for _ in range(1 if self.goal.traces else min(left, LANES)):
             self.bases[level] = first + position * step
             value = self.value(first + position * step)
             position += stride - size if position >= size - stride else stride

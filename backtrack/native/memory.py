@@ -55,6 +55,8 @@ class Memory(Flow):
         """The hook that is being compiled, or None in the kernel."""
         self.bail: Junction | None = None
         """Where the wide kernel goes when a hook needs more than the scalars that it keeps for each node."""
+        self.changes = 0
+        """How many stores to lists and attributes have been translated."""
         self.tops = {region: self.variable("ptr") for region in REGIONS}
         for region in REGIONS:
             self.reset(region)
@@ -244,6 +246,7 @@ class Memory(Flow):
             raise Refusal("a change to x")
         if issubclass(kind.cls, tuple | bytes):
             raise Dead
+        self.changes += 1
         if SHARED in kind.marks:
             raise Refusal("a change to a container that belongs to a module or class")
         if STATE in kind.marks:

@@ -47,8 +47,8 @@ def is_written_in_python(cls: type) -> bool:
 
 def require_tuple_manners(cls: type) -> None:
     """Refuse a subclass of `tuple` that is read, compared or hashed in a way of its own."""
-    for name in ("getitem", "iter", "len", "hash", "eq", "ne", "lt", "le", "gt", "ge"):
-        if getattr(cls, f"__{name}__") is not getattr(tuple, f"__{name}__"):
+    for name in ("getitem", "iter", "len", "hash", "eq", "ne", "lt", "le", "gt", "ge", "radd"):
+        if getattr(cls, f"__{name}__", None) is not getattr(tuple, f"__{name}__", None):
             raise Refusal(f"a tuple with its own __{name}__")
 
 
@@ -131,7 +131,7 @@ class Observer:
         if issubclass(cls, tuple) and hasattr(cls, "_fields"):
             return Struct(tuple(map(self.observe, zip(*values))), cls, cls._fields)
         if is_record(first):
-            names = tuple(sorted(attributes(first)))
+            names = tuple(sorted({name for value in values for name in attributes(value)}))
             columns = ([getattr(value, name, Unset) for value in values] for name in names)
             return Struct(tuple(map(self.observe, columns)), cls, names)
         raise Refusal(f"an object of the class {cls.__name__}")

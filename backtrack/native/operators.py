@@ -4,7 +4,7 @@ import enum
 import inspect
 from collections.abc import Mapping, Sequence
 from types import FunctionType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import attrs
 
@@ -37,11 +37,8 @@ from backtrack.native.ir import Dead, Refusal, constant_text
 from backtrack.native.library import methods_for, numbers, original, sequences
 from backtrack.native.library.sequences import Slice
 from backtrack.native.observe import is_written_in_python, require_tuple_manners
+from backtrack.native.scope import Scope
 from backtrack.problem import Problem
-
-if TYPE_CHECKING:
-    from backtrack.native.translator import Translator
-
 
 _OPERATIONS = {"iter": "a loop", "getitem": "indexing", "setitem": "an assignment", "delitem": "del", "contains": "in"}
 
@@ -85,7 +82,7 @@ def method(value: Value, name: str) -> Any:
     return None
 
 
-def special(t: "Translator", name: str, value: Value, *arguments: Value) -> Value:
+def special(t: Scope, name: str, value: Value, *arguments: Value) -> Value:
     """Call a value's method `__name__`."""
 
     def call(member: Value) -> Value:
@@ -98,7 +95,7 @@ def special(t: "Translator", name: str, value: Value, *arguments: Value) -> Valu
     return t.split(value, call)
 
 
-def truth(t: "Translator", value: Value) -> Value:
+def truth(t: Scope, value: Value) -> Value:
     match value.type:
         case Union():
             return t.split(value, lambda member: truth(t, member))
@@ -118,11 +115,11 @@ def truth(t: "Translator", value: Value) -> Value:
     return integer(value != NONE)
 
 
-def negation(t: "Translator", boolean: Value) -> Value:
+def negation(t: Scope, boolean: Value) -> Value:
     return binary(t, "xor", boolean, integer(True))
 
 
-def length(t: "Translator", value: Value) -> Value:
+def length(t: Scope, value: Value) -> Value:
     if isinstance(value.type, Union):
         return t.split(value, lambda member: length(t, member))
     if isinstance(value.type, List | View | Text):
@@ -130,13 +127,13 @@ def length(t: "Translator", value: Value) -> Value:
     return integer(len(value.type.inner)) if is_tuple(value) else special(t, "len", value)
 
 
-def unary(t: "Translator", name: str, value: Value) -> Value:
+def unary(t: Scope, name: str, value: Value) -> Value:
     if vectors.is_vector(value):
         return vectors.unary(t, name, value)
     return t.split(value, lambda v: arithmetic.unary(t, name, v) if arithmetic.is_number(v) else special(t, name, v))
 
 
-def binary(t: "Translator", name: str, a: Value, b: Value, in_place: bool = False) -> Value:
+def binary(t: Scope, name: str, a: Value, b: Value, in_place: bool = False) -> Value:
     if isinstance(a.type, Union) or isinstance(b.type, Union):
         return t.split(a, lambda i: t.split(b, lambda j: binary(t, name, i, j, in_place)))
     if vectors.is_vector(a, b):
@@ -155,7 +152,7 @@ def binary(t: "Translator", name: str, a: Value, b: Value, in_place: bool = Fals
     raise _unfit(f"the operator {name}", f"__{name}__", a, b)
 
 
-def compare(t: "Translator", name: str, a: Value, b: Value) -> Value:
+def compare(t: Scope, name: str, a: Value, b: Value) -> Value:
     if isinstance(a.type, Union) or isinstance(b.type, Union):
         return t.split(a, lambda i: t.split(b, lambda j: compare(t, name, i, j)))
     if vectors.is_vector(a, b):
@@ -177,7 +174,7 @@ def compare(t: "Translator", name: str, a: Value, b: Value) -> Value:
     raise _unfit("a comparison", f"__{name}__", a, b)
 
 
-def _compare_items(t: "Translator", name: str, a: list[Value], b: list[Value]) -> Value:
+def _compare_items(t: Scope, name: str, a: list[Value], b: list[Value]) -> Value:
     if not (a and b):
         return arithmetic.compare(t, name, integer(len(a)), integer(len(b)))
     site = t.site = t.site, len(a)
@@ -187,7 +184,7 @@ def _compare_items(t: "Translator", name: str, a: list[Value], b: list[Value]) -
     return t.branch(same, lambda: _compare_items(t, name, a[1:], b[1:]), differ)
 
 
-def identical(t: "Translator", a: Value, b: Value) -> Value:
+def identical(t: Scope, a: Value, b: Value) -> Value:
     if isinstance(a.type, Union) or isinstance(b.type, Union):
         return t.split(a, lambda i: t.split(b, lambda j: identical(t, i, j)))
     if _is_member(a) and _is_member(b) and class_of(a.type) is class_of(b.type):
@@ -205,7 +202,7 @@ def identical(t: "Translator", a: Value, b: Value) -> Value:
     raise Refusal("`is` on anything but None, True, False or a member of an Enum")
 
 
-def item(t: "Translator", container: Value, index: Value) -> Value:
+def item(t: Scope, container: Value, index: Value) -> Value:
     if isinstance(container.type, Union) or isinstance(index.type, Union):
         return t.split(container, lambda c: t.split(index, lambda i: item(t, c, i)))
     if vectors.is_vector(index):
@@ -233,7 +230,7 @@ def _index(container: Value, index: Value) -> Value:
     return index
 
 
-def _select(t: "Translator", items: list[Value], index: Value, position: int) -> Value:
+def _select(t: Scope, items: list[Value], index: Value, position: int) -> Value:
     if position >= len(items):
         raise Dead
     t.site = t.site, position
@@ -241,7 +238,7 @@ def _select(t: "Translator", items: list[Value], index: Value, position: int) ->
     return t.branch(here, lambda: items[position], lambda: _select(t, items, index, position + 1))
 
 
-def set_item(t: "Translator", container: Value, index: Value, value: Value) -> None:
+def set_item(t: Scope, container: Value, index: Value, value: Value) -> None:
     if isinstance(container.type, Union) or isinstance(index.type, Union):
         t.split(container, lambda c: t.split(index, lambda i: set_item(t, c, i, value)))
     elif isinstance(container.type, List | View) and isinstance(index.type, Int):
@@ -250,7 +247,7 @@ def set_item(t: "Translator", container: Value, index: Value, value: Value) -> N
         special(t, "setitem", container, index, value)
 
 
-def attribute(t: "Translator", owner: Value, name: str) -> Value:
+def attribute(t: Scope, owner: Value, name: str) -> Value:
     match owner.type:
         case Union():
             return t.split(owner, lambda member: attribute(t, member, name))
@@ -275,12 +272,13 @@ def attribute(t: "Translator", owner: Value, name: str) -> Value:
     if function := method(owner, name):
         return _bound(t, static(function), owner)
     cls = class_of(owner.type)
-    if is_written_in_python(cls) and not hasattr(inspect.getattr_static(cls, name, attribute), "__get__"):
+    whole = isinstance(owner.type, Struct) and owner.type.names and not _is_member(owner)  # none of its own is left out
+    if whole and not hasattr(inspect.getattr_static(cls, name, attribute), "__get__"):
         return t.outside((cls, name), name, lambda _: getattr(cls, name, Unset))
     raise _unfit(f".{name}", name, owner)
 
 
-def _bound(t: "Translator", function: Value, receiver: Value) -> Value:
+def _bound(t: Scope, function: Value, receiver: Value) -> Value:
     thing = getattr(function.type, "thing", None)
     return (
         t.run(thing.fget, receiver)
@@ -289,13 +287,13 @@ def _bound(t: "Translator", function: Value, receiver: Value) -> Value:
     )
 
 
-def set_attribute(t: "Translator", owner: Value, name: str, value: Value) -> None:
+def set_attribute(t: Scope, owner: Value, name: str, value: Value) -> None:
     if not (isinstance(owner.type, Static) and isinstance(owner.type.thing, Instance)):
         raise Refusal("a change to an object that lies in a container")
     t.assign(owner.type.thing, name, value)
 
 
-def construct(t: "Translator", cls: type, arguments: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
+def construct(t: Scope, cls: type, arguments: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
     """Return a named tuple, or one of the library's stand-ins."""
     names: tuple[str, ...] = getattr(cls, "_fields", ()) if issubclass(cls, tuple) else ()
     if names:

@@ -3,7 +3,7 @@
 import math
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from backtrack.native import arithmetic, operators
 from backtrack.native.datatypes import (
@@ -31,9 +31,7 @@ from backtrack.native.flow import Junction
 from backtrack.native.ir import Dead, Refusal
 from backtrack.native.library import machine, original
 from backtrack.native.memory import list_of
-
-if TYPE_CHECKING:
-    from backtrack.native.translator import Translator
+from backtrack.native.scope import Scope
 
 Rule = Callable[..., Value | None]
 R = TypeVar("R", bound=Rule)
@@ -65,14 +63,14 @@ for _name in ("sqrt", "exp", "sin", "cos", "log2", "log10"):
 
 
 @_rule(float, each_member=True)
-def _float(t: "Translator", value: Value) -> Value:
+def _float(t: Scope, value: Value) -> Value:
     if (text := operators.text_of(value)) in ("inf", "-inf"):
         return real(float(text or ""))
     return Value(Float(), (arithmetic.as_real(t, _number(value)),))
 
 
 @_rule(isinstance)
-def _isinstance(t: "Translator", value: Value, classes: Value) -> Value:
+def _isinstance(t: Scope, value: Value, classes: Value) -> Value:
     wanted: Any = tuple(getattr(cls.type, "thing", None) for cls in unbundle(classes) or [classes])
     if not all(isinstance(cls, type) for cls in wanted):
         raise Refusal("isinstance with anything but classes")
@@ -90,35 +88,35 @@ def _isinstance(t: "Translator", value: Value, classes: Value) -> Value:
 
 
 @_rule(machine.code_at)
-def _code_at(t: "Translator", string: Value, index: Value) -> Value:
+def _code_at(t: Scope, string: Value, index: Value) -> Value:
     return t.load(_substring(t, string, index, integer(1)).parts[0], CODE_POINT)
 
 
 @_rule(machine.substring)
-def _substring(t: "Translator", string: Value, start: Value, length: Value) -> Value:
+def _substring(t: Scope, string: Value, start: Value, length: Value) -> Value:
     if not isinstance(string.type, Text):
         raise Dead
     return Value(Text(), (t.emit(f"getelementptr i32, ptr {string.parts[0]}, i64 {start.parts[0]}"), length.parts[0]))
 
 
 @_rule(machine.text_from)
-def _text_from(t: "Translator", codes: Value) -> Value:
+def _text_from(t: Scope, codes: Value) -> Value:
     t.facts.absorb(list_of(codes).cell, CODE_POINT)
     return t.new_text(codes)
 
 
 @_rule(machine.refuse)
-def _refuse(t: "Translator", what: Value) -> None:
+def _refuse(t: Scope, what: Value) -> None:
     raise Refusal(operators.text_of(what))
 
 
 @_rule(machine.narrow)
-def _narrow(t: "Translator", value: Value, work: Value) -> Value:
+def _narrow(t: Scope, value: Value, work: Value) -> Value:
     return t.split(value, lambda member: t.invoke(work, [member]))
 
 
 @_rule(machine.between)
-def _between(t: "Translator", value: Value, least: Value, greatest: Value) -> Value:
+def _between(t: Scope, value: Value, least: Value, greatest: Value) -> Value:
     kind = arithmetic.limits_of(value)
     low, high = max(kind.low, arithmetic.limits_of(least).low), min(kind.high, arithmetic.limits_of(greatest).high)
     if low > high:
@@ -135,11 +133,11 @@ RULES[machine.expect] = lambda t, name, value: t.facts.absorb(t.facts.cell(name)
 
 
 @_rule(machine.as_expected)
-def _as_expected(t: "Translator", name: Value, value: Value) -> Value:
+def _as_expected(t: Scope, name: Value, value: Value) -> Value:
     return _with_limits(t, value, t.facts.cell(name).type)
 
 
-def _with_limits(t: "Translator", value: Value, kind: Type) -> Value:
+def _with_limits(t: Scope, value: Value, kind: Type) -> Value:
     if isinstance(value.type, Struct):
         return bundle(
             [_with_limits(t, *pair) for pair in zip(unbundle(value), kind.inner)], value.type.cls, value.type.names
@@ -148,14 +146,14 @@ def _with_limits(t: "Translator", value: Value, kind: Type) -> Value:
 
 
 @_rule(type, each_member=True)
-def _type(t: "Translator", value: Value) -> Value:
+def _type(t: Scope, value: Value) -> Value:
     if len(getattr(value.type, "classes", ())) > 1:
         raise Refusal("the type of a number whose class varies")
     return static(original(operators.class_of(value.type)))
 
 
 @_rule(machine.is_known)
-def _is_known(t: "Translator", value: Value) -> Value:
+def _is_known(t: Scope, value: Value) -> Value:
     return integer(operators.is_tuple(value) or known(value) is not None)
 
 
@@ -163,7 +161,7 @@ RULES[machine.is_number] = lambda t, value: integer(arithmetic.is_number(value))
 
 
 @_rule(machine.as_numpy)
-def _as_numpy(t: "Translator", value: Value) -> Value:
+def _as_numpy(t: Scope, value: Value) -> Value:
     kind, numpy = arithmetic.limits_of(value), sys.modules["numpy"]
     return Value(
         Int(kind.low, kind.high, frozenset({numpy.bool_ if kind.classes == {bool} else numpy.int64})), value.parts
@@ -171,36 +169,36 @@ def _as_numpy(t: "Translator", value: Value) -> Value:
 
 
 @_rule(machine.extreme)
-def _extreme(t: "Translator", greatest: Value, a: Value, b: Value) -> Value:
+def _extreme(t: Scope, greatest: Value, a: Value, b: Value) -> Value:
     left, right, choose = arithmetic.limits_of(a), arithmetic.limits_of(b), max if known(greatest) else min
     kind = Int(choose(left.low, right.low), choose(left.high, right.high), left.classes | right.classes)
     return Value(kind, (t.call(f"llvm.s{choose.__name__}.i64", "i64", f"i64 {a.parts[0]}", f"i64 {b.parts[0]}"),))
 
 
-def _count_bits(t: "Translator", intrinsic: str, value: Value, *flags: str) -> Value:
+def _count_bits(t: Scope, intrinsic: str, value: Value, *flags: str) -> Value:
     most = max(arithmetic.limits_of(value).high, 1).bit_length()
     return Value(Int(0, most), (t.call(f"llvm.{intrinsic}.i64", "i64", f"i64 {value.parts[0]}", *flags),))
 
 
 @_rule(machine.ones)
-def _ones(t: "Translator", value: Value) -> Value:
+def _ones(t: Scope, value: Value) -> Value:
     return _count_bits(t, "ctpop", value)
 
 
 @_rule(machine.width)
-def _width(t: "Translator", value: Value) -> Value:
+def _width(t: Scope, value: Value) -> Value:
     zeros = _count_bits(t, "ctlz", value, "i1 false")
     return Value(zeros.type, (t.emit(f"sub nuw nsw i64 64, {zeros.parts[0]}"),))
 
 
 @_rule(machine.lowest)
-def _lowest(t: "Translator", value: Value) -> Value:
+def _lowest(t: Scope, value: Value) -> Value:
     zeros = _count_bits(t, "cttz", value, "i1 true")
     return Value(Int(0, arithmetic.limits_of(zeros).high - 1), zeros.parts)
 
 
 @_rule(machine.blank)
-def _blank(t: "Translator", like: Value, size: Value) -> Value:
+def _blank(t: Scope, like: Value, size: Value) -> Value:
     cls = like.type.thing if isinstance(like.type, Static) else operators.class_of(like.type)
     kind = t.facts.list(t.site, tuple if issubclass(cls, tuple) else cls)
     if isinstance(like.type, List) and like.type.cell.fixed:
@@ -209,7 +207,7 @@ def _blank(t: "Translator", like: Value, size: Value) -> Value:
 
 
 @_rule(bytearray)
-def _bytearray(t: "Translator", size: Value) -> Value:
+def _bytearray(t: Scope, size: Value) -> Value:
     kind = t.facts.list(t.site, bytearray)
     kind.cell.type, kind.cell.fixed = Int(0, 255), True
     zeros = t.blank(kind, _number(size))
@@ -219,36 +217,37 @@ def _bytearray(t: "Translator", size: Value) -> Value:
 
 RULES[machine.initialize] = lambda t, fresh, index, value: t.initialize(fresh, index, value)
 RULES[machine.resize] = lambda t, sequence, size: t.resize(sequence, size)
+RULES[machine.may_change_state] = lambda t: integer(t.hook in ("update", "downdate"))
 RULES[machine.spent] = lambda t: t.spent()
 RULES[machine.is_unsigned] = lambda t, value: integer(operators.class_of(value.type).__name__.startswith("uint"))
 RULES[machine.release_scratch] = lambda t: t.reset("scratch")
 
 
 @_rule(machine.any_order)
-def _any_order(t: "Translator") -> None:
+def _any_order(t: Scope) -> None:
     t.frame.indifferent = t.frame
 
 
 @_rule(machine.require_any_order)
-def _require_any_order(t: "Translator") -> None:
+def _require_any_order(t: Scope) -> None:
     if not t.frame.indifferent:
         raise Refusal("the order of a set (sort it)")
     t.frame.indifferent.unordered = True
 
 
 @_rule(machine.depends_on_order)
-def _depends_on_order(t: "Translator") -> None:
+def _depends_on_order(t: Scope) -> None:
     if t.frame.unordered:
         raise Refusal("the order of a set (sort it)")
 
 
 @_rule(machine.view)
-def _view(t: "Translator", values: Value, length: Value) -> Value:
+def _view(t: Scope, values: Value, length: Value) -> Value:
     return Value(View(list_of(values), arithmetic.limits_of(length).high), (values.parts[0], length.parts[0]))
 
 
 @_rule(machine.each_result)
-def _each_result(t: "Translator", hook: Value, x: Value, consumer: Value, *arguments: Value) -> None:
+def _each_result(t: Scope, hook: Value, x: Value, consumer: Value, *arguments: Value) -> None:
     def consume(result: Value) -> None:
         t.split(result, lambda member: t.invoke(consumer, [member, *arguments]))
 
@@ -256,42 +255,42 @@ def _each_result(t: "Translator", hook: Value, x: Value, consumer: Value, *argum
 
 
 @_rule(machine.learn)
-def _learn(t: "Translator", fact: Value) -> None:
+def _learn(t: Scope, fact: Value) -> None:
     t.facts.note(t.facts.marks, str(operators.text_of(fact)))
 
 
 @_rule(machine.learnt)
-def _learnt(t: "Translator", fact: Value) -> Value:
+def _learnt(t: Scope, fact: Value) -> Value:
     return integer(operators.text_of(fact) in t.facts.marks)
 
 
-def _changing(t: "Translator") -> list[Field]:
+def _changing(t: Scope) -> list[Field]:
     return [field for field in t.world.fields if field.assigned and field.mark is not None]
 
 
 @_rule(machine.scalars)
-def _scalars(t: "Translator") -> Value:
+def _scalars(t: Scope) -> Value:
     return bundle([t.fetch(field) for field in _changing(t)], Snapshot)
 
 
 @_rule(machine.restore)
-def _restore(t: "Translator", saved: Value) -> None:
+def _restore(t: Scope, saved: Value) -> None:
     for field, value in zip(_changing(t), unbundle(saved)) if len(_changing(t)) == len(saved.type.inner) else ():
         t.set(field, value)
 
 
 @_rule(machine.top)
-def _top(t: "Translator", region: Value) -> Value:
+def _top(t: Scope, region: Value) -> Value:
     return Value(Int(0, GREATEST), (t.emit(f"ptrtoint ptr {t.top(str(operators.text_of(region)))} to i64"),))
 
 
 @_rule(machine.undo)
-def _undo(t: "Translator", mark: Value) -> None:
+def _undo(t: Scope, mark: Value) -> None:
     t.undo(t.emit(f"inttoptr i64 {mark.parts[0]} to ptr"))
 
 
 @_rule(machine.attempt)
-def _attempt(t: "Translator", work: Value, *arguments: Value) -> Value:
+def _attempt(t: Scope, work: Value, *arguments: Value) -> Value:
     done: Junction = []
     bail: Junction = []
     site, t.bail = t.site, bail

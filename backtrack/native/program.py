@@ -19,11 +19,13 @@ from backtrack.native.ir import Refusal
 from backtrack.native.kernel import Mover
 from backtrack.native.lanes import VectorTranslator
 from backtrack.native.memory import REGIONS
+from backtrack.native.observe import Reserve, is_written_in_python
 from backtrack.tally import Goal
 
 MOST_PASSES = 60
 REGION = 1 << 28
 """The address space of the heap, of scratch space and of the trail."""
+LARGEST_COPY = 1 << 22
 VARIANTS = 8
 """The programs that are remembered for one class and goal, each for other types of state."""
 CLASSES = 256
@@ -64,8 +66,10 @@ class Machine:
         self.image = image = Image(size)
         try:
             self.root = image.allocate(self.program.size)
-            for field in self.program.fields:
-                image.write_one(self.root + field.offset, field.cell.type, field.get(kernel))
+            values = [(field, field.get(kernel)) for field in self.program.fields]
+            self._write([pair for pair in values if not isinstance(pair[1], Reserve)])
+            used = image.top - self.root
+            self._write([pair for pair in values if isinstance(pair[1], Reserve)])
             image.require_apart()
             starts = [image.allocate(REGION) for _ in REGIONS]
         except Full:
@@ -74,7 +78,13 @@ class Machine:
             raise Misfit from None
         image.put(self.root, b"".join(struct.pack("PP", start, start + REGION) for start in starts))
         self._heap = starts[0]
+        self.fresh = image.get(self.root, used) if used < LARGEST_COPY else None
+        """The root record and the state as they came, unless they are too large to keep twice."""
         return True
+
+    def _write(self, values: list[tuple[Field, Any]]) -> None:
+        for field, value in values:
+            self.image.write_one(self.root + field.offset, field.cell.type, value)
 
     def run(self) -> None:
         if self.program.function(self.root):
@@ -186,11 +196,20 @@ def _compile(kernel: Mover, marks: set[str]) -> Program:
             raise Refusal(f"a list, a set, an object or a number of varying class, as a value from {hook},")
     if any({getattr(kind, "cls", tuple), *getattr(kind, "classes", ())} - {int, bool, float, tuple} for kind in values):
         facts.marks.add("aliased")
+    held = [kind.cls for field in world.fields for kind in within(field.cell.type) if isinstance(kind, Struct)]
+    bases = {base for cls in held if not cls.__module__.startswith("backtrack.") for base in cls.__mro__}
+    world.guards += map(_unchanged, filter(is_written_in_python, bases))
     instances = [
         (instance.get, any(isinstance(field, Field) and field.assigned for field in instance.members.values()))
         for instance in world.instances.values()
     ]
     return Program(llvm.function_of(str(translator)), facts.marks, world.fields, own, size, world.guards, instances)
+
+
+def _unchanged(cls: type) -> Callable[[Any], bool]:
+    """Return a guard on a class whose methods may have been compiled."""
+    members = dict(vars(cls))
+    return lambda _: all(vars(cls).get(name) is member for name, member in members.items())
 
 
 def _is_readable(kind: Type) -> bool:

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any, Literal
 
 import attrs
 
@@ -14,12 +14,10 @@ from backtrack.native.frames import Variable, local_names
 from backtrack.native.ir import Dead, Refusal
 from backtrack.native.iteration import LONGEST_LOOP, counter, iterate
 from backtrack.native.library import builtins
-
-if TYPE_CHECKING:
-    from backtrack.native.translator import Translator
+from backtrack.native.scope import Scope
 
 
-def assign(t: "Translator", target: ast.expr, value: Value) -> None:
+def assign(t: Scope, target: ast.expr, value: Value) -> None:
     t.site = t.frame.site, target
     match target:
         case ast.Name():
@@ -41,24 +39,24 @@ def assign(t: "Translator", target: ast.expr, value: Value) -> None:
                 assign(t, part, item)
 
 
-def _unpack(t: "Translator", value: Value, size: int) -> Value:
+def _unpack(t: Scope, value: Value, size: int) -> Value:
     sequence = t.run(builtins.indexable, value)
     arithmetic.confine(t, operators.length(t, sequence), size, size)
     return bundle([operators.item(t, sequence, integer(position)) for position in range(size)])
 
 
-def _assign(t: "Translator", node: ast.Assign) -> None:
+def _assign(t: Scope, node: ast.Assign) -> None:
     value = t.evaluate(node.value)
     for target in node.targets:
         assign(t, target, value)
 
 
-def _annotated(t: "Translator", node: ast.AnnAssign) -> None:
+def _annotated(t: Scope, node: ast.AnnAssign) -> None:
     if node.value:
         assign(t, node.target, t.evaluate(node.value))
 
 
-def _augmented(t: "Translator", node: ast.AugAssign) -> None:
+def _augmented(t: Scope, node: ast.AugAssign) -> None:
     def changed(old: Value) -> Value:
         return operators.binary(t, OPERATORS[type(node.op)], old, t.evaluate(node.value), in_place=True)
 
@@ -73,18 +71,18 @@ def _augmented(t: "Translator", node: ast.AugAssign) -> None:
             operators.set_item(t, container, index, changed(operators.item(t, container, index)))
 
 
-def _delete(t: "Translator", node: ast.Delete) -> None:
+def _delete(t: Scope, node: ast.Delete) -> None:
     for target in node.targets:
         if not isinstance(target, ast.Subscript):
             raise Refusal("del of a name or an attribute")
         operators.special(t, "delitem", t.evaluate(target.value), t.evaluate(target.slice))
 
 
-def _if(t: "Translator", node: ast.If) -> None:
+def _if(t: Scope, node: ast.If) -> None:
     t.branch(condition(t, node.test), lambda: t.execute(node.body), lambda: t.execute(node.orelse))
 
 
-def _for(t: "Translator", node: ast.For) -> None:
+def _for(t: Scope, node: ast.For) -> None:
     broken: Junction = []
 
     frame, indifferent = t.frame, t.frame.indifferent
@@ -96,29 +94,40 @@ def _for(t: "Translator", node: ast.For) -> None:
         _body(t, node, broken)
 
     source = t.evaluate(node.iter)
-    if not frame.ours and _order_cannot_matter(node, frame.tree, t.hook in ("update", "downdate")):
-        frame.indifferent = attrs.evolve(frame)
-    _finish(t, node, broken, lambda: iterate(t, source, t.resuming(turn), _changing(t, node)))
-    frame.indifferent = indifferent
+    purpose = None if frame.ours else _purpose(node, frame.tree)
+    witness, changes = attrs.evolve(frame, unordered=False), t.changes
+    frame.indifferent = witness if purpose else indifferent
+    try:
+        _finish(t, node, broken, lambda: iterate(t, source, t.resuming(turn), _changing(t, node)))
+    finally:
+        frame.indifferent = indifferent
+        if purpose == "search" and witness.unordered and t.changes != changes:
+            raise Refusal("the order of a set (sort it)")
 
 
-def _order_cannot_matter(loop: ast.For, function: ast.AST, calls_can_change: bool) -> bool:
-    """Tell whether a loop only looks for a reason to return one constant, or only counts up or down."""
+def _purpose(loop: ast.For, function: ast.AST) -> Literal["count", "search"] | None:
+    """Tell whether a loop only counts up or down, or only searches for a reason to return one constant.
+
+    The order of its items cannot matter to either, so long as a search changes nothing.
+    """
     targets = {name.id for name in ast.walk(loop.target) if isinstance(name, ast.Name)}
     others = (node for node in ast.walk(function) if isinstance(node, ast.For) and targets <= local_names(node))
     inside = {node for other in others for part in (other.target, *other.body) for node in ast.walk(part)}
     if any(isinstance(node, ast.Name) and node.id in targets and node not in inside for node in ast.walk(function)):
-        return False  # the last item is used
+        return None  # the last item is used
     match loop.body:
-        case [ast.If(test=test, body=[ast.Return(value=ast.Constant())], orelse=[])]:
-            effects = (ast.NamedExpr, ast.Call) if calls_can_change else ast.NamedExpr
-            return not any(isinstance(node, effects) for node in ast.walk(test))
+        case [ast.If(test=test, body=[ast.Return(value=ast.Constant())], orelse=[])] if not _has(test, ast.NamedExpr):
+            return "search"
         case [ast.AugAssign(target=target, op=ast.Add() | ast.Sub(), value=ast.Constant(value=int()))]:
-            return not any(isinstance(node, ast.Call) for node in ast.walk(target))
-    return False
+            return None if _has(target, ast.Call) else "count"
+    return None
 
 
-def _while(t: "Translator", node: ast.While) -> None:
+def _has(tree: ast.AST, kind: type) -> bool:
+    return any(isinstance(node, kind) for node in ast.walk(tree))
+
+
+def _while(t: Scope, node: ast.While) -> None:
     broken: Junction = []
     count = counter(t)
 
@@ -132,11 +141,11 @@ def _while(t: "Translator", node: ast.While) -> None:
     _finish(t, node, broken, lambda: t.loop(_changing(t, node), turn))
 
 
-def _changing(t: "Translator", loop: ast.stmt) -> frozenset[Variable]:
+def _changing(t: Scope, loop: ast.stmt) -> frozenset[Variable]:
     return t.frame.lent | {Variable(t.frame, name) for name in local_names(loop)}
 
 
-def _body(t: "Translator", loop: ast.For | ast.While, broken: Junction) -> None:
+def _body(t: Scope, loop: ast.For | ast.While, broken: Junction) -> None:
     ended: Junction = []
     site, exits = t.site, t.frame.exits
     exits.append((broken, ended))
@@ -146,18 +155,18 @@ def _body(t: "Translator", loop: ast.For | ast.While, broken: Junction) -> None:
     t.land(ended)
 
 
-def _finish(t: "Translator", loop: ast.For | ast.While, broken: Junction, run: Callable[[], None]) -> None:
+def _finish(t: Scope, loop: ast.For | ast.While, broken: Junction, run: Callable[[], None]) -> None:
     site = t.site
     t.reach(broken, lambda: (run(), t.execute(loop.orelse))[1])  # type: ignore[func-returns-value]
     t.site = site, "after"
     t.land(broken)
 
 
-def _leave_turn(t: "Translator", node: ast.Break | ast.Continue) -> None:
+def _leave_turn(t: Scope, node: ast.Break | ast.Continue) -> None:
     t.leave_turn(t.frame.exits[-1][isinstance(node, ast.Continue)])
 
 
-def _return(t: "Translator", node: ast.expr | None) -> None:
+def _return(t: Scope, node: ast.expr | None) -> None:
     t.site = t.frame.site, node, "return"
     if t.frame.on_return and isinstance(node, ast.IfExp):  # the two results then need no common type
         t.branch(condition(t, node.test), lambda: _return(t, node.body), lambda: _return(t, node.orelse))
@@ -166,22 +175,22 @@ def _return(t: "Translator", node: ast.expr | None) -> None:
     t.give_back(t.evaluate(node) if node else NONE)
 
 
-def _raise(t: "Translator", node: ast.Raise) -> None:
+def _raise(t: Scope, node: ast.Raise) -> None:
     raise Dead
 
 
-def _assert(t: "Translator", node: ast.Assert) -> None:
+def _assert(t: Scope, node: ast.Assert) -> None:
     if __debug__:
         t.fork(condition(t, node.test), [])
 
 
-def _function(t: "Translator", node: ast.FunctionDef) -> None:
+def _function(t: Scope, node: ast.FunctionDef) -> None:
     if node.decorator_list:
         raise Refusal("a decorator on an inner function")
     t.write(node.name, closure(t, node))
 
 
-RULES: dict[type, Callable[["Translator", Any], object]] = {
+RULES: dict[type, Callable[[Scope, Any], object]] = {
     ast.Assign: _assign,
     ast.AnnAssign: _annotated,
     ast.AugAssign: _augmented,

@@ -1,41 +1,31 @@
 """Translates Python to LLVM by walking its syntax tree, with types in place of values."""
 
 import ast
-import builtins
 import contextlib
 import inspect
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from types import FunctionType
 from typing import Any
 
 from backtrack.contract import takes
 from backtrack.native import expressions, statements
-from backtrack.native.datatypes import NONE, UNSET, Static, Union, Unset, Value, bundle, static
-from backtrack.native.fields import Fields, World
-from backtrack.native.flow import resolve
+from backtrack.native.datatypes import NONE, Static, Value, bundle, static
 from backtrack.native.frames import Closure, Consumer, Frame, Generator, Hook, Method, Variable, is_generator, is_linear
 from backtrack.native.ir import Dead, Refusal
 from backtrack.native.library import SUBSTITUTES, arrays, methods_for
 from backtrack.native.operators import class_of, construct, method
 from backtrack.native.primitives import RULES
+from backtrack.native.scope import NO_KEYWORDS, Keywords, Scope
 from backtrack.source import definition
 
-Keywords = Mapping[str, Value]
-NO_KEYWORDS: Keywords = {}
 DEEPEST_RECURSION = 16
 """A function that calls itself is inlined so many times, and then the code doubts."""
 LONGEST_PROGRAM = 20_000
 """The most blocks in one program. Inlining every call could otherwise take without end."""
 
 
-class Translator(Fields):
-    """One pass over a kernel and all that it calls. This class has the names and the calls."""
-
-    def __init__(self, world: World) -> None:
-        super().__init__(world)
-        self.lanes = NONE
-        """How many candidates a vector holds."""
-        self.frame: Frame = None  # type: ignore[assignment]
+class Translator(Scope):
+    """One pass over a kernel and all that it calls."""
 
     def translate(self, method: str) -> None:
         with contextlib.suppress(Dead):
@@ -64,48 +54,6 @@ class Translator(Fields):
         finally:
             self.site = site
 
-    def read(self, name: str) -> Value:
-        if owner := self.frame.owner(name):
-            return self.present(resolve(self.variables.get(Variable(owner, name), UNSET)))
-        function = self.frame.function
-        if name in function.__code__.co_freevars:
-            cell = (function.__closure__ or ())[function.__code__.co_freevars.index(name)]
-            return self.outside(id(cell), name, lambda _: cell.cell_contents)
-        names = function.__globals__
-        if name not in names and not hasattr(builtins, name):
-            raise Refusal(f"the undefined name {name}")
-        return self.outside((id(names), name), name, lambda _: names.get(name, getattr(builtins, name, Unset)))
-
-    def write(self, name: str, value: Value) -> None:
-        self.variables[Variable(self.frame, name)] = value
-
-    def outside(self, key: object, name: str, get: Callable[[Any], Any]) -> Value:
-        return self.fetch(self.world.outside((key, self.frame.ours), name, get, fixed=self.frame.ours))
-
-    def present(self, value: Value) -> Value:
-        """Doubt if a variable or attribute has no value yet."""
-
-        def member(value: Value) -> Value:
-            if value.type == UNSET.type:
-                raise Dead
-            return value
-
-        unsure = value.type == UNSET.type or (isinstance(value.type, Union) and UNSET.type in value.type.members)
-        return self.split(value, member) if unsure else value
-
-    @contextlib.contextmanager
-    def inside(self, frame: Frame) -> Iterator[None]:
-        before = self.frame, self.hook, self.checked, self.site
-        self.frame, self.hook, self.checked = frame, frame.hook, frame.checked
-        try:
-            yield
-        finally:
-            self.frame, self.hook, self.checked, self.site = before
-
-    def run(self, function: Callable[..., Any], *arguments: Value) -> Value:
-        """Inline a function of the library."""
-        return self.invoke(static(function), arguments)
-
     def invoke(
         self,
         callee: Value,
@@ -113,7 +61,6 @@ class Translator(Fields):
         keywords: Keywords = NO_KEYWORDS,
         consumer: Consumer | None = None,
     ) -> Value:
-        """Inline a call. A consumer gets the result at each `return`, before the paths meet."""
         if not isinstance(callee.type, Static):
             raise Refusal("a call of something that is not known while compiling")
         thing, hook = callee.type.thing, None
@@ -148,7 +95,6 @@ class Translator(Fields):
         return self.enter(frame)
 
     def enter(self, frame: Frame) -> Value:
-        """Inline the body of a function whose arguments are in place."""
         if len(self.blocks) > LONGEST_PROGRAM:
             raise Refusal("so much code")
         with self.inside(frame):
@@ -163,25 +109,6 @@ class Translator(Fields):
         if not isinstance(result.type, Static) or result == NONE:  # else it may be a closure over this frame
             self.variables = {key: value for key, value in self.variables.items() if key.frame is not frame}  # type: ignore[attr-defined]
         return result
-
-    def give_back(self, value: Value) -> None:
-        """Return from the current function."""
-        if self.frame.on_return:
-            self.frame.on_return(value)
-        self.jump(self.frame.returns, NONE if self.frame.on_return else value)
-        raise Dead
-
-    def resuming(self, consumer: Consumer) -> Consumer:
-        """Return a consumer that runs in the current frame, from whichever frame it is called."""
-        frame, site = self.frame, self.site
-
-        def resume(value: Value) -> None:
-            inner = self.site
-            with self.inside(frame):
-                self.site = site, inner
-                consumer(value)
-
-        return resume
 
     def _apply(self, thing: Any, arguments: Sequence[Value], keywords: Keywords) -> Value:
         if keywords or not takes(RULES[thing], 1 + len(arguments)):

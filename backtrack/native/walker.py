@@ -1,5 +1,6 @@
 """Runs the compiled kernel on a piece of the tree, a slice at a time."""
 
+import functools
 import itertools
 import time
 from collections.abc import Sequence
@@ -48,7 +49,7 @@ class NativeWalker:
         self._best: Best | None = None
         self._fuel = FIRST_FUEL
         self._wide_level = 0
-        self._garbage = GARBAGE
+        self._live = 0  # what the heap held after the first slice, which no rebuilding would free
         self._marks = machine.program.marks
         self.aliased = "aliased" in self._marks
         """Whether its values are not plain, so that pieces from and for others must pass through Python."""
@@ -59,13 +60,24 @@ class NativeWalker:
 
     @property
     def bloated(self) -> bool:
-        return self.machine.allocated > self._garbage
+        return self.machine.allocated > GARBAGE + self._live
+
+    def renewed(self) -> "NativeWalker | None":
+        """Return a walker at the root, with an empty heap, on the same memory, if that can be had without Python."""
+        if not self.machine.fresh:
+            return None
+        self.machine.image.put(self.machine.root, self.machine.fresh)
+        walker = NativeWalker(self.machine, self.goal)
+        walker._fuel, walker._wide_level = self._fuel, self._wide_level
+        return walker
 
     def load(self, piece: Piece, bar: Bar | None = None, seed: int | None = None, there: bool = False) -> None:
         """Start on a piece, from the root, or if the state is `there`, from the piece's node. May raise `Misfit`."""
         machine, level = self.machine, len(piece.prefix)
         if level > machine["limit"]:
             raise Misfit
+        if there:
+            machine.fresh = None
         machine.write("x", piece.prefix)
         self._write_rests(piece.rests)
         machine.set(level=level * there, replay=level * (not there), entering=not piece.visited, done=False)
@@ -91,6 +103,7 @@ class NativeWalker:
                 machine.image.put(address, data)
             raise
         del saved
+        self._live = self._live or machine.allocated
         seconds *= 1 + min(level / 100_000, 10)  # so that saving a deep position stays a small share of the time
         before, self.nodes, self.done = self.nodes, machine["nodes"], bool(machine["done"])
         if machine["fuel"] <= 0 and machine["note_count"] < wanted and self.nodes - before < budget:
@@ -112,10 +125,9 @@ class NativeWalker:
         """Return the work that is left. The candidates in it are no longer counted as tried."""
         machine, level = self.machine, self._level()
         size = level + (not machine["entering"])
-        rests = tuple(
-            map(self._rest, *(machine.read(name, size) for name in ("masks", "bases", "steps", "nexts", "lefts")))
-        )
-        return Piece(tuple(machine.read("x", level)), rests)
+        pool = machine.read("pool", max(machine.read("tops", size + 1))) if self._listed else ()
+        columns = (machine.read(name, size) for name in ("masks", "bases", "steps", "nexts", "lefts"))
+        return Piece(tuple(machine.read("x", level)), tuple(map(functools.partial(self._rest, pool), *columns)))
 
     def unwind(self) -> None:
         """Go back to the root, and drop the work that was left."""
@@ -159,15 +171,13 @@ class NativeWalker:
         self.bar, self._best = Bar(value), Best(value, solutions[0])
         return []
 
-    def _rest(self, mask: int, base: int, step: int, first: int, left: int) -> Rest:
+    def _rest(self, pool: Sequence[Any], mask: int, base: int, step: int, first: int, left: int) -> Rest:
         if self._masked:
             return bits(mask | left)
         step = 1 if self._listed else step
         numbers = [base + position * step for position in bits(mask)]
         if self._listed:
-            return tuple(self.machine.read("pool", n + 1, n)[0] for n in numbers) + tuple(
-                self.machine.read("pool", first + left, first)
-            )
+            return (*(pool[number] for number in numbers), *pool[first : first + left])
         if not numbers:
             return range(first, first + left * step, step) if left else ()
         # A range must stay a range, so those that were rejected after its first candidate will be tried again.

@@ -8,8 +8,8 @@ finished within the slice or forgotten; the deep kernel then offers smaller ones
 
 from typing import Any
 
-from backtrack.native.datatypes import GREATEST
-from backtrack.native.kernel import NATURAL, WIDTH, Kernel, add
+from backtrack.native.datatypes import GREATEST, LANES
+from backtrack.native.kernel import NATURAL, Kernel, add
 from backtrack.native.library.machine import (
     as_expected,
     attempt,
@@ -18,6 +18,7 @@ from backtrack.native.library.machine import (
     expect,
     learn,
     learnt,
+    limit_of,
     release_scratch,
     restore,
     scalars,
@@ -34,6 +35,8 @@ BLOCK = 512
 ROOM = 2 * BLOCK + 8
 LEVELS = 128
 """The most levels below the root of a subtree."""
+WIDTH = 3 * LANES
+"""The longest range that a node can hold as a mask."""
 WORDS = 8
 """The most attributes that may change."""
 
@@ -53,7 +56,7 @@ class WideKernel(Kernel):
         if self.listed or not 0 < len(scalars()) <= WORDS:
             return False
         learn("wide")
-        if self.level < self.wide_level or (self.sieves and self.lefts[self.level]):
+        if self.level < self.wide_level:
             return False
         before = scalars(), self.solutions, self.rejected
         finished = attempt(self.sweep, mask)
@@ -133,7 +136,11 @@ class WideKernel(Kernel):
             self.left = -1
         else:
             self.expect_range(domain)
-            mask = self.sieve(x, domain.start, domain.step, min(len(domain), WIDTH))
+            mask, size = 0, min(len(domain), WIDTH)
+            for start in range(0, size, LANES):
+                some = between(min(size - start, LANES), 1, LANES)
+                mask |= self.sieve(x, domain.at(start), domain.step, some) << start
+            mask = between(mask, 0, (1 << limit_of(size)) - 1)
             self.put(place, mask, domain.start, domain.step)
 
     @unchecked

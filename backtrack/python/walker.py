@@ -4,7 +4,6 @@ import contextlib
 import functools
 import itertools
 import time
-import traceback
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -173,6 +172,8 @@ class PythonWalker:
             raise
 
     def _blame(self, error: Exception) -> None:
+        import traceback  # it takes as long to import as a small search takes
+
         hooks = {getattr(getattr(self.problem, hook), "__code__", None): hook for hook in HOOKS}
         codes = (frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__))
         # Only a domain leaves code to be run after it has returned.

@@ -99,6 +99,26 @@ def test_what_changes_between_searches_is_seen():
     assert [*counts, backtrack.count(mine.Mine(), engine="native")] == [4, 25, 16, 9, 81, 1_000_000]
 
 
+def test_objects_in_a_list_are_seen_as_they_are_now():
+    mine = module("""
+        class Tile:
+            blocked = False
+            def free(self): return not self.blocked
+            def always(self): return True
+        class Mine(backtrack.Problem):
+            depth = 2
+            def __init__(self): self.tiles = [Tile() for _ in range(3)]
+            def domain(self, x): return range(3)
+            def holds(self, x, value): return self.tiles[value].free()
+    """)
+    problem = mine.Mine()
+    assert backtrack.count(problem, engine="native") == 9
+    problem.tiles[2].blocked = True
+    assert backtrack.count(problem, engine="native") == 4
+    mine.Tile.free = mine.Tile.always
+    assert backtrack.count(problem, engine="native") == 9
+
+
 def test_lists_that_are_one_in_a_later_search_stay_one():
     mine = module("""
         class Mine(backtrack.Problem):

@@ -243,6 +243,7 @@ def test_where_the_machine_would_differ_python_answers(body):
         ("return tuple(self.members)", "the order of a set"),
         ("return sum(v / 3 for v in self.members)", "the order of a set"),
         ("for v in self.members:\n    if v > a:\n        return v", "the order of a set"),
+        ("s = []\nfor v in self.members:\n    if s.append(v):\n        return 0", "the order of a set"),
         ("return self.points[0] is self", "`is` on anything but"),
         ("return b'bc' in self.raw", "bytes among bytes"),
         ("some = (v for v in self.row)\nreturn sum(some) + sum(some)", "used more than once"),

@@ -63,8 +63,9 @@ STAND_INS: dict[type, Any] = {
 }
 """The class that takes the place of a container in compiled code. Its method `of` converts one."""
 
-_ORIGINALS = {stand_in: cls for cls, stand_in in STAND_INS.items()} | {
-    tables.Counts: collections.defaultdict,
+_ORIGINALS: dict[type, type] = {
+    **{stand_in: cls for cls, stand_in in STAND_INS.items()},
+    **dict.fromkeys((tables.Counts, tables.ListDefaults, tables.SetDefaults), collections.defaultdict),
     sequences.Bits: tuple,
     sequences.Slice: slice,
 }

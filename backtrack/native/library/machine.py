@@ -65,6 +65,7 @@ scalars = _primitive("(): a tuple of all the attributes of the state that are as
 restore = _primitive("(saved): put back what scalars gave")
 top = _primitive("(region): the first free address of the heap or the trail")
 undo = _primitive("(mark): put back the elements that were overwritten since the top of the trail was the mark")
+may_change_state = _primitive("(): whether this is a part of update or downdate")
 spent = _primitive("(): the turns that the hooks' loops have taken since the last call")
 is_unsigned = _primitive("(value): whether it is one of numpy's unsigned integers")
 release_scratch = _primitive("(): free the lists that did not outlive their hooks")

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import attrs
 
-from backtrack.native.library.machine import any_order, narrow, refuse, require_any_order, unchecked
+from backtrack.native.library.machine import any_order, may_change_state, narrow, refuse, require_any_order, unchecked
 
 _MASK = (1 << 31) - 1
 
@@ -340,11 +340,28 @@ class Counter(Dict):
 
 @attrs.frozen(eq=False)
 class Defaults(Dict):
-    """Any other `defaultdict`. To read a missing key is left to Python."""
+    """A `defaultdict`. To read a missing key is left to Python, unless a subclass knows what to do."""
 
     @classmethod
     def of(cls, mapping: Any) -> Any:
-        return Counts.of(mapping) if mapping.default_factory is int else super().of(mapping)
+        known: dict[object, Any] = {int: Counts, list: ListDefaults, set: SetDefaults}
+        return Mapping.of.__func__(known.get(mapping.default_factory, cls), mapping)  # type: ignore[attr-defined]
+
+
+@attrs.frozen(eq=False)
+class ListDefaults(Dict):
+    def __getitem__(self, key: Any) -> Any:
+        if may_change_state() and key not in self:
+            self[key] = []
+        return Dict.__getitem__(self, key)
+
+
+@attrs.frozen(eq=False)
+class SetDefaults(Dict):
+    def __getitem__(self, key: Any) -> Any:
+        if may_change_state() and key not in self:
+            self[key] = set()
+        return Dict.__getitem__(self, key)
 
 
 def dict_(items: Any = ()) -> Any:
