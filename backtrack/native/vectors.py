@@ -1,10 +1,13 @@
 """Arithmetic on one integer for each of `LANES` candidates, in lanes as narrow as the limits allow."""
 
+import platform
+
 from backtrack.native import arithmetic
 from backtrack.native.datatypes import LANES, Int, Lanes, List, Value, integer
 from backtrack.native.ir import Refusal
 from backtrack.native.memory import Memory, storage
 
+_GATHER = 0x0102040810204080
 _BOOLEAN = frozenset({bool})
 
 
@@ -56,8 +59,17 @@ def select(m: Memory, condition: Value, a: Value, b: Value) -> Value:
 
 def mask(m: Memory, condition: Value) -> Value:
     """Return the integer whose bit i is the truth of lane i."""
-    packed = m.emit(f"bitcast <{LANES} x i1> {_bits(m, condition)} to i{LANES}")
-    return Value(Int(0, (1 << LANES) - 1), (m.emit(f"zext i{LANES} {packed} to i64"),))
+    kind = Int(0, (1 << LANES) - 1)
+    if platform.machine().lower() not in ("aarch64", "arm64"):
+        packed = m.emit(f"bitcast <{LANES} x i1> {_bits(m, condition)} to i{LANES}")
+        return Value(kind, (m.emit(f"zext i{LANES} {packed} to i64"),))
+    # Arm has no instruction for this, and a product gathers 8 bytes' bits sooner than LLVM's sum across lanes.
+    words = m.emit(f"bitcast <{LANES} x i8> {_boolean(m, _bits(m, condition)).parts[0]} to <2 x i64>")
+    products = (
+        m.emit(f"mul i64 {m.emit(f'extractelement <2 x i64> {words}, i64 {half}')}, {_GATHER}") for half in (0, 1)
+    )
+    low, high = (m.emit(f"lshr i64 {product}, 56") for product in products)
+    return Value(kind, (m.emit(f"or i64 {low}, {m.emit(f'shl i64 {high}, 8')}"),))
 
 
 def load(m: Memory, sequence: Value, index: Value, count: Value) -> Value:
