@@ -272,7 +272,7 @@ def attribute(t: Scope, owner: Value, name: str) -> Value:
     if function := method(owner, name):
         return _bound(t, static(function), owner)
     cls = class_of(owner.type)
-    whole = isinstance(owner.type, Struct) and owner.type.names and not _is_member(owner)  # none of its own is left out
+    whole = isinstance(owner.type, Struct) and cls is not tuple and not _is_member(owner)  # none of its own is left out
     if whole and not hasattr(inspect.getattr_static(cls, name, attribute), "__get__"):
         return t.outside((cls, name), name, lambda _: getattr(cls, name, Unset))
     raise _unfit(f".{name}", name, owner)
