@@ -16,7 +16,7 @@ import psutil
 
 import backtrack
 from benchmarks.harness import Figure, check, empty_cache, fresh, main, timed
-from problems.queens import BitmaskQueens, Queens
+from problems.queens import BitmaskQueens, NaiveQueens, Queens
 
 SOLUTIONS = {8: 92, 12: 14_200, 13: 73_712, 15: 2_279_184, 16: 14_772_512, 17: 95_815_104}
 NODES_OF_16 = 1_141_190_303
@@ -52,7 +52,7 @@ def wall(problem: Any, repeat: int = 1, **options: Any) -> float:
 def speedups(long: bool) -> Iterator[Figure]:
     cases = [
         ("16 queens (bitmask)", BitmaskQueens(16), "native", 2),
-        ("13 queens, interpreted", Queens(13), "python", 1),
+        ("13 queens (naive), interpreted", NaiveQueens(13), "python", 1),
         ("a lopsided tree", Lopsided(15), "native", 1),
         *[("a lopsided tree, interpreted", Lopsided(13), "python", 1)] * long,
     ]
@@ -74,7 +74,7 @@ def time_limits() -> Iterator[Figure]:
 
 
 def checkpoint_cost(folder: Path) -> Iterator[Figure]:
-    for problem, options in (BitmaskQueens(16), {"engine": "native"}), (Queens(12), {"engine": "python", "workers": 1}):
+    for problem, options in (BitmaskQueens(17), {"engine": "native"}), (Queens(12), {"engine": "python", "workers": 1}):
         paths = [folder / f"{problem.n}-{turn}.db" for turn in range(3)]
         pairs = [(wall(problem, **options), wall(problem, checkpoint=path, **options)) for path in paths]
         without, saving = map(min, zip(*pairs))
