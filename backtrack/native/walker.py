@@ -18,7 +18,7 @@ from backtrack.problem import Problem, bits
 from backtrack.results import Best
 from backtrack.tally import REJECTED, Bar, Goal, Tally
 
-FIRST_FUEL = 256
+FIRST_FUEL = 1 << 14
 GARBAGE = 1 << 24
 """The bytes that the heap may grow by before the state is built afresh."""
 SMALL_SUBTREE = 20_000

@@ -1,5 +1,6 @@
 """Run the solvers of a row in turn, and set their costs side by side."""
 
+import math
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 from benchmarks.harness import amount, baseline, check, empty_cache, fresh, verdict
 from benchmarks.peers.rows import MODULES, ROWS, Row, Start
-from benchmarks.peers.runner import CUT_OFF
+from benchmarks.peers.runner import CRASHED, CUT_OFF
 
 US = "backtrack"
 LIMIT = 10
@@ -20,13 +21,15 @@ HEADING = ("row", "work", "ours", "fastest peer", "ratio", "goal", "", "all core
 class Cost(NamedTuple):
     seconds: float
     megabytes: float | None = None
-    """None if the solver was cut off after `seconds`."""
+    """None if the solver was cut off after `seconds`, which are infinite if it crashed."""
 
     @property
     def finished(self) -> bool:
         return self.megabytes is not None
 
     def time(self) -> str:
+        if self.seconds == math.inf:
+            return "crashed"
         return ("" if self.finished else "> ") + amount(self.seconds, "s")
 
     def memory(self) -> str:
@@ -71,7 +74,7 @@ def race(name: str, limit: float | None) -> Result:
             all_cores = _task(name, US, ours_limit, cores="all", env=env) if cold.finished else None
     peers: dict[str, Cost] = {}
     for peer in row.peers:
-        best = min((cost.seconds for cost in peers.values()), default=LIMIT)
+        best = min([LIMIT, *(cost.seconds for cost in peers.values())])
         allowed = limit or max(1, best)
         if isinstance(row, Start):
             peers[peer] = _start(row, peer, allowed)
@@ -90,6 +93,8 @@ def _task(name: str, solver: str, limit: float, cores: str = "one", runs: int = 
     try:
         run = fresh(*command, env=env, limit=COMPILING + runs * limit)
     except subprocess.CalledProcessError as error:
+        if error.returncode == CRASHED and solver != US:
+            return Cost(math.inf)
         if error.returncode != CUT_OFF:
             raise
         return Cost(limit)

@@ -14,6 +14,7 @@ from benchmarks.harness import check
 from benchmarks.peers.rows import MODULES, ROWS
 
 CUT_OFF = 256 - signal.SIGPROF
+CRASHED = 256 - signal.SIGSEGV
 ENOUGH = 2.5
 """The seconds of runs after which a slow solver is not run again."""
 
