@@ -65,7 +65,10 @@ class Search:
         self.engine = engine
         self.reason: str | None = None
         """Why the plugin is interpreted, once compiling it has been tried."""
+        started = time.perf_counter()
         self._begin(prepare(problem), max_depth)
+        self.set_up = time.perf_counter() - started
+        """The seconds that it took to copy the problem and build its state."""
         self._history = _histories.setdefault(type(problem), {}).setdefault(goal, _History())
         if goal.optimizes:
             require(problem, "objective")
@@ -98,6 +101,11 @@ class Search:
     def nodes(self) -> int:
         """The nodes visited since `load`."""
         return self._earlier + (self._running or self.python).nodes
+
+    @property
+    def level(self) -> int:
+        """How deep the search is now."""
+        return self._running.level if self._running else len(self.python.x)
 
     def locate(self, prefix: Iterable[Any]) -> Piece:
         """Return the subtree of a caller's prefix. No piece may be loaded."""

@@ -34,6 +34,8 @@ T = TypeVar("T")
 
 THREADS_AFTER, PROCESSES_AFTER = 0.08, 0.25
 """The seconds that a search runs alone before it repays starting each kind of worker."""
+SET_UPS, LEVEL = 10, 1e-5
+"""Nor does it before it has run for so many times its set-up, and these seconds for each level to be handed over."""
 THRIFT = 50
 """A job on the spot lasts at least this many times what it costs to load and unload."""
 
@@ -183,6 +185,8 @@ class Coordinator:
             return self._crew.is_misplaced()
         if self._executor is not None:
             return True
+        if self._seconds < SET_UPS * self._search.set_up + LEVEL * self._search.level:
+            return False
         if not self._search.compiled:
             return self._seconds >= PROCESSES_AFTER * (4 if may_yet_compile(self._search) else 1)
         self._compiled_at = min(self._compiled_at, self._seconds)

@@ -91,7 +91,7 @@ class NativeWalker:
         machine.set(fuel=self._fuel, last=min(self.nodes + budget, GREATEST), wanted=min(wanted, BATCH))
         machine.set(found_count=0, note_count=0, subtrees=0, patience=self._fuel)
         machine.set(wide_level=self._wide_level if budget > 4 * self._fuel else GREATEST)
-        level = self._level()
+        level = self.level
         saved = [part for name in _LEVEL_ARRAYS for part in machine.copy(name, level + 2)]
         saved += machine.copy("pool", max(machine.read("tops", level + 2, level)))
         saved += machine.copy("levels", machine["deepest"] + 1)
@@ -123,7 +123,7 @@ class NativeWalker:
 
     def position(self) -> Piece:
         """Return the work that is left. The candidates in it are no longer counted as tried."""
-        machine, level = self.machine, self._level()
+        machine, level = self.machine, self.level
         size = level + (not machine["entering"])
         pool = machine.read("pool", max(machine.read("tops", size + 1))) if self._listed else ()
         columns = (machine.read(name, size) for name in ("masks", "bases", "steps", "nexts", "lefts"))
@@ -139,7 +139,8 @@ class NativeWalker:
             machine.run()
         self.done = True
 
-    def _level(self) -> int:
+    @property
+    def level(self) -> int:
         return int(max(self.machine["level"], self.machine["replay"]))
 
     def _pace(self, shortfall: float, nodes: int) -> None:

@@ -1,6 +1,6 @@
 """Time one solver on one row, in a process of its own: `python -m benchmarks.peers.runner ROW SOLVER CORES RUNS LIMIT`.
 
-It prints the least seconds of its runs: CPU time on one core, else wall time. Building the model counts; making the
+It prints the least wall time of its runs, pinned to one core or on all. Building the model counts; making the
 input and checking the answers do not. A run past the limit, in CPU time, ends the process with the status `CUT_OFF`.
 """
 
@@ -23,7 +23,7 @@ def main(name, solver, cores, runs, limit):
     row = ROWS[name]
     if cores == "one":
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    clock = time.process_time if cores == "one" else time.perf_counter
+    clock = time.perf_counter  # while a timer of CPU time runs, that clock only moves in ticks of some milliseconds
     function = getattr(importlib.import_module(f"benchmarks.peers.{MODULES[solver]}"), row.task.name)
     cases = row.cases()
     expected = row.expected if isinstance(row.expected, list) else [row.expected] * len(cases)
