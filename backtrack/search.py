@@ -84,6 +84,7 @@ class Search:
         self._tally = Tally()  # what engines that have stopped had found
         self._earlier = 0  # the nodes that they visited since `load`
         self._start: tuple[Piece, int | None] = Piece(), None
+        self._looked = False
         self._visited = 0  # the nodes of all pieces
         self._spell = 0.0  # seconds on the present engine
         self._stint = 0.0  # seconds for Python to go on, after a doubt
@@ -115,8 +116,7 @@ class Search:
         """Start on a piece, dropping any other. A seed, below 2**31, shuffles the domains of `Goal.SOLVE`."""
         self._unwind()
         self._start, self._earlier = (piece, seed), 0
-        repays = self._history.compiles and self._history.pace * self._history.nodes > SET_UP
-        if self.engine != "python" and repays and not (self._native or self._stint or self.reason):
+        if self._may_have_code and self._history.pace * self._history.nodes > SET_UP:
             self._native = self._try_to_compile(afresh=False)
         if self._native and self._native.aliased:
             piece = self._through_python(piece, aliases=False)
@@ -128,9 +128,12 @@ class Search:
             self._step_aside(stint=0)
         elif not self._running and self._is_due():
             self._move_over()
+        elif not self._running and self._may_have_code and self._spell >= SHORTEST_STINT:
+            self._move_over(afresh=False)
         started, nodes = time.perf_counter(), self.nodes
+        seconds = SHORTEST_STINT if self._may_have_code else SLICE
         try:
-            found = self._running.run(budget, SLICE, wanted) if self._running else self.python.run(budget, SLICE)
+            found = self._running.run(budget, SLICE, wanted) if self._running else self.python.run(budget, seconds)
         except Doubt:
             self._step_aside(2 * self._stint if self._spell < self._stint else SHORTEST_STINT)
             return []
@@ -173,6 +176,11 @@ class Search:
             return run_probes(self.problem, self.depth, self._through_python(piece, aliases=False).prefix, seeds)
         return None
 
+    @property
+    def _may_have_code(self) -> bool:
+        """Whether an earlier search has compiled the plugin, and this one has yet to see if that code fits."""
+        return self.engine != "python" and self._history.compiles and not (self._looked or self._native)
+
     def _is_due(self) -> bool:
         if self.engine == "python" or self.reason:
             return False
@@ -184,6 +192,7 @@ class Search:
         """Return a compiled engine with the state as it is now. Unless `afresh`, only code at hand will do."""
         from backtrack.native.walker import walker_for
 
+        self._looked = True
         walker = walker_for(self.problem, self.goal, self.depth, afresh)
         self._history.compiles = True
         self._history.interpreted *= not afresh
@@ -197,11 +206,11 @@ class Search:
             self._history.interpreted = -20 * WARM_UP  # so that many short searches do not each try
             return None
 
-    def _move_over(self) -> None:
+    def _move_over(self, afresh: bool = True) -> None:
         piece, seed = self._start
-        # A replay may leave a domain in another order, which a listing would show. So that takes the state as it is.
-        there = not self._stint and seed is None and self.goal.reports and defines(self.problem, "downdate")
-        walker = self._try_to_compile() if there else None
+        # A replay may leave a domain in another order, which only a count cannot show. Others take the state as it is.
+        there = not self._stint and seed is None and self.goal is not Goal.COUNT and defines(self.problem, "downdate")
+        walker = self._try_to_compile(afresh) if there else None
         if there and not walker:
             return
         if seed is None:
@@ -210,7 +219,7 @@ class Search:
             self.python.unwind()
             piece = self._through_python(piece, aliases=False)
         self._tally = self.take()
-        self._native = walker or self._try_to_compile()
+        self._native = walker or self._try_to_compile(afresh)
         self._spell = 0.0
         self._resume(piece, self.python.bar, there)
 

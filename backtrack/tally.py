@@ -34,10 +34,6 @@ class Goal(enum.Enum):
         return self in (Goal.TRACE, Goal.TRACE_ALL)
 
     @property
-    def reports(self) -> bool:
-        return self.lists or self.traces
-
-    @property
     def bound(self) -> str:
         """The hook that prunes an optimisation."""
         return "upper_bound" if self is Goal.MAXIMIZE else "lower_bound"

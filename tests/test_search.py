@@ -154,3 +154,10 @@ def test_a_slice_ends_when_its_hooks_turn_slow():
     while search.nodes <= (4**11 - 1) // 3 + 1:  # the root and all below the first value
         search.step()
     assert search.nodes < (4**11 - 1) // 3 + 1000
+
+
+def test_code_that_is_at_hand_is_used_after_a_tiny_search_too(monkeypatch):
+    monkeypatch.setattr(slices, "_histories", {})
+    backtrack.count(Queens(1), engine="native")
+    monkeypatch.setattr(slices, "WARM_UP", 1e9)
+    assert backtrack.profile(Queens(10)).engine == "native"
