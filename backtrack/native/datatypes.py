@@ -51,7 +51,7 @@ class Nothing(Type):
     """The elements of a list that is always empty."""
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class Int(Type):
     """An integer or a boolean within known limits, which prove most checks needless."""
 
@@ -60,7 +60,7 @@ class Int(Type):
     classes: frozenset[type] = frozenset({int})
     """What it may be in Python: `int`, `bool`, or one of numpy's."""
 
-    @property
+    @functools.cached_property
     def formats(self) -> tuple[str, ...]:
         return ("" if self.low == self.high else _narrowest(self.low, self.high),)
 
@@ -131,7 +131,7 @@ class Static(Type):
         return self
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class Struct(Type):
     """A short tuple, or an object whose attributes never change, held by value."""
 
@@ -139,7 +139,7 @@ class Struct(Type):
     cls: type = tuple
     names: tuple[str, ...] = ()
 
-    @property
+    @functools.cached_property
     def formats(self) -> tuple[str, ...]:
         return tuple(code for item in self.items for code in item.formats)
 

@@ -54,7 +54,7 @@ class Machine:
         except AttributeError:
             raise Misfit from None
         self.program = program
-        self._arrays: dict[str, tuple[int, Type]] = {}
+        self._arrays: dict[str, tuple[int, Type, int]] = {}
         size = 4 * REGION
         while not self._fill(kernel, size):
             size *= 2
@@ -108,25 +108,25 @@ class Machine:
         """Return part of one of the kernel's arrays. One that the code does not use is all zeros."""
         if name not in self.program.own:
             return [0] * (stop - start)
-        address, kind = self._array(name)
-        return self.image.read(address + start * stride(kind), kind, stop - start)
+        address, kind, size = self._array(name)
+        return self.image.read(address + start * size, kind, stop - start)
 
     def write(self, name: str, values: Sequence[Any], start: int = 0) -> None:
-        if name in self.program.own:
-            address, kind = self._array(name)
-            self.image.write(address + start * stride(kind), kind, values)
+        if values and name in self.program.own:
+            address, kind, size = self._array(name)
+            self.image.write(address + start * size, kind, values)
 
     def copy(self, name: str, stop: int) -> Iterator[tuple[int, bytes]]:
         """Yield the address and the bytes of the start of an array."""
         if name in self.program.own:
-            address, kind = self._array(name)
-            yield address, self.image.get(address, stop * stride(kind))
+            address, _, size = self._array(name)
+            yield address, self.image.get(address, stop * size)
 
-    def _array(self, name: str) -> tuple[int, Type]:
+    def _array(self, name: str) -> tuple[int, Type, int]:
         if name not in self._arrays:
             field = self.program.own[name]
             [address] = struct.unpack("P", self.image.get(self.root + field.offset, 8))
-            self._arrays[name] = address, field.cell.type.inner[0]
+            self._arrays[name] = address, field.cell.type.inner[0], stride(field.cell.type.inner[0])
         return self._arrays[name]
 
 
