@@ -33,6 +33,11 @@ def defines(problem: Problem, hook: str) -> bool:
     return getattr(getattr(problem, hook), "__func__", None) is not getattr(Problem, hook)
 
 
+def needs_restoring(problem: Problem) -> bool:
+    """Tell whether it falls to the engine to undo `update`."""
+    return defines(problem, "update") and not defines(problem, "downdate")
+
+
 def require(problem: Problem, hook: str) -> None:
     """Refuse a plugin that lacks the hook."""
     if not defines(problem, hook):

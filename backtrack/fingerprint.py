@@ -17,9 +17,9 @@ from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, Modul
 from typing import Any
 
 from backtrack.contract import attributes
+from backtrack.piece import ATOMS
 from backtrack.source import definition
 
-_ATOMS = frozenset({int, bool, float, str, bytes, type(None)})
 _NAMED = (type, FunctionType, BuiltinFunctionType, ModuleType)
 _WRAPPERS = ("__wrapped__", "__func__", "fget", "fset", "func")
 
@@ -74,7 +74,7 @@ class _Walk:
         pending = [thing]
         while pending:
             item = pending.pop()
-            if type(item) in _ATOMS:
+            if type(item) in ATOMS:
                 yield item, _literal(item)
             elif id(item) in seen:
                 yield item, f"@{seen[id(item)][0]}"
@@ -83,7 +83,7 @@ class _Walk:
                     seen[id(item)] = len(seen), item
                 parts = self._parts(item)
                 text = f"{_name(item)}/{len(parts)}"
-                if _ATOMS.issuperset(map(type, parts)):
+                if ATOMS.issuperset(map(type, parts)):
                     text, parts = "\n".join([text, *map(_literal, parts)]), []
                 yield item, text
                 pending += parts
@@ -111,7 +111,7 @@ class _Walk:
 
     def _outline(self, item: Any, depth: int = 4) -> str:
         """Return a key that orders a set's members alike in every process, even if they lead back to the set."""
-        if type(item) in _ATOMS:
+        if type(item) in ATOMS:
             return _literal(item)
         parts = (item if isinstance(item, Set) else self._parts(item)) if depth else ()
         texts = [self._outline(part, depth - 1) for part in parts]

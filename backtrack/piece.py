@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 import attrs
 
-_ATOMS = frozenset({int, bool, float, str, bytes, type(None)})
+ATOMS = frozenset({int, bool, float, str, bytes, type(None)})
 
 
 def is_plain(value: object) -> bool:
     """Tell whether a value means the same to every copy of a problem, and so can travel as itself."""
-    return type(value) in _ATOMS or (type(value) is tuple and all(map(is_plain, value)))
+    return type(value) in ATOMS or (type(value) is tuple and all(map(is_plain, value)))
 
 
 @attrs.frozen

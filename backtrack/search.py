@@ -117,7 +117,7 @@ class Search:
         self._unwind()
         self._start, self._earlier = (piece, seed), 0
         if self._may_have_code and self._history.pace * self._history.nodes > SET_UP:
-            self._native = self._try_to_compile(afresh=False)
+            self._native = self._try_to_compile(may_compile=False)
         if self._native and self._native.aliased:
             piece = self._through_python(piece, aliases=False)
         self._resume(piece, bar)
@@ -129,11 +129,11 @@ class Search:
         elif not self._running and self._is_due():
             self._move_over()
         elif not self._running and self._may_have_code and self._spell >= SHORTEST_STINT:
-            self._move_over(afresh=False)
+            self._move_over(may_compile=False)
         started, nodes = time.perf_counter(), self.nodes
-        seconds = SHORTEST_STINT if self._may_have_code else SLICE
+        length = SHORTEST_STINT if self._may_have_code else SLICE
         try:
-            found = self._running.run(budget, SLICE, wanted) if self._running else self.python.run(budget, seconds)
+            found = self._running.run(budget, SLICE, wanted) if self._running else self.python.run(budget, length)
         except Doubt:
             self._step_aside(2 * self._stint if self._spell < self._stint else SHORTEST_STINT)
             return []
@@ -188,29 +188,30 @@ class Search:
             return self._spell >= self._stint
         return max(self._spell, self._history.interpreted) >= WARM_UP
 
-    def _compile(self, afresh: bool = True) -> "NativeWalker | None":
-        """Return a compiled engine with the state as it is now. Unless `afresh`, only code at hand will do."""
+    def _compile(self, may_compile: bool = True) -> "NativeWalker | None":
+        """Return a compiled engine with the state as it is now. Unless it `may_compile`, only code at hand will do."""
         from backtrack.native.walker import walker_for
 
         self._looked = True
-        walker = walker_for(self.problem, self.goal, self.depth, afresh)
+        walker = walker_for(self.problem, self.goal, self.depth, may_compile)
         self._history.compiles = True
-        self._history.interpreted *= not afresh
+        if may_compile:
+            self._history.interpreted = 0.0
         return walker
 
-    def _try_to_compile(self, afresh: bool = True) -> "NativeWalker | None":
+    def _try_to_compile(self, may_compile: bool = True) -> "NativeWalker | None":
         try:
-            return self._compile(afresh)
+            return self._compile(may_compile)
         except NotCompilable as refusal:
             self.reason = str(refusal)
             self._history.interpreted = -20 * WARM_UP  # so that many short searches do not each try
             return None
 
-    def _move_over(self, afresh: bool = True) -> None:
+    def _move_over(self, may_compile: bool = True) -> None:
         piece, seed = self._start
         # A replay may leave a domain in another order, which only a count cannot show. Others take the state as it is.
         there = not self._stint and seed is None and self.goal is not Goal.COUNT and defines(self.problem, "downdate")
-        walker = self._try_to_compile(afresh) if there else None
+        walker = self._try_to_compile(may_compile) if there else None
         if there and not walker:
             return
         if seed is None:
@@ -219,7 +220,7 @@ class Search:
             self.python.unwind()
             piece = self._through_python(piece, aliases=False)
         self._tally = self.take()
-        self._native = walker or self._try_to_compile(afresh)
+        self._native = walker or self._try_to_compile(may_compile)
         self._spell = 0.0
         self._resume(piece, self.python.bar, there)
 

@@ -68,6 +68,12 @@ class Tally:
     """The last solution that cleared the bar."""
     native: bool = False
 
+    def close(self) -> None:
+        """Finish an engine's tally, in which `tests` has only the rejected candidates and `levels` may end in zeros."""
+        self.tests += sum(self.levels[1:])
+        while self.levels and not self.levels[-1]:
+            self.levels.pop()
+
     def add(self, later: "Tally") -> None:
         """Take in the sums of another part, and its best solution if it has one."""
         self.levels = [a + b for a, b in zip_longest(self.levels, later.levels, fillvalue=0)]

@@ -16,6 +16,8 @@ Consumer = Callable[[Value], object]
 """Emits the code that deals with one item or result."""
 
 Comprehension = ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp
+SET_ORDER = "the order of a set (sort it)"
+"""What is refused where a set feeds a frame that is not `indifferent`."""
 SOURCE = ".source"
 """The variable through which a comprehension gets its outermost iterable."""
 

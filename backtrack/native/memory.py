@@ -39,6 +39,9 @@ from backtrack.native.ir import Dead, Refusal
 REGIONS = ("heap", "scratch", "trail")
 """The root record starts with the first free address and the end of each."""
 
+MOVING_HOOKS = ("update", "downdate")
+"""The hooks that may change the state."""
+
 HEADER = struct.Struct("PII")
 """Of a list that is resized: the address of its elements, their number, and the room for them."""
 
@@ -226,7 +229,7 @@ class Memory(Flow):
             raise Dead
 
     def may_change_state(self) -> None:
-        if self.hook not in (None, "update", "downdate"):
+        if self.hook not in (None, *MOVING_HOOKS):
             raise Refusal("a change of state outside update and downdate")
 
     def _position(self, sequence: Value, index: Value) -> Value:

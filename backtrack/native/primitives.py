@@ -28,9 +28,10 @@ from backtrack.native.datatypes import (
 )
 from backtrack.native.fields import Field
 from backtrack.native.flow import Junction
+from backtrack.native.frames import SET_ORDER
 from backtrack.native.ir import Dead, Refusal
 from backtrack.native.library import machine, original
-from backtrack.native.memory import list_of
+from backtrack.native.memory import MOVING_HOOKS, list_of
 from backtrack.native.scope import Scope
 
 Rule = Callable[..., Value | None]
@@ -217,7 +218,7 @@ def _bytearray(t: Scope, size: Value) -> Value:
 
 RULES[machine.initialize] = lambda t, fresh, index, value: t.initialize(fresh, index, value)
 RULES[machine.resize] = lambda t, sequence, size: t.resize(sequence, size)
-RULES[machine.may_change_state] = lambda t: integer(t.hook in ("update", "downdate"))
+RULES[machine.may_change_state] = lambda t: integer(t.hook in MOVING_HOOKS)
 RULES[machine.spent] = lambda t: t.spent()
 RULES[machine.is_unsigned] = lambda t, value: integer(operators.class_of(value.type).__name__.startswith("uint"))
 RULES[machine.release_scratch] = lambda t: t.reset("scratch")
@@ -231,14 +232,14 @@ def _any_order(t: Scope) -> None:
 @_rule(machine.require_any_order)
 def _require_any_order(t: Scope) -> None:
     if not t.frame.indifferent:
-        raise Refusal("the order of a set (sort it)")
+        raise Refusal(SET_ORDER)
     t.frame.indifferent.unordered = True
 
 
 @_rule(machine.depends_on_order)
 def _depends_on_order(t: Scope) -> None:
     if t.frame.unordered:
-        raise Refusal("the order of a set (sort it)")
+        raise Refusal(SET_ORDER)
 
 
 @_rule(machine.view)

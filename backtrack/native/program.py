@@ -8,7 +8,7 @@ from typing import Any
 
 import attrs
 
-from backtrack.contract import defines
+from backtrack.contract import defines, needs_restoring
 from backtrack.errors import Doubt, NotCompilable
 from backtrack.native import llvm
 from backtrack.native.datatypes import Int, List, Struct, Type, stride, within
@@ -111,10 +111,10 @@ class Machine:
         address, kind, size = self._array(name)
         return self.image.read(address + start * size, kind, stop - start)
 
-    def write(self, name: str, values: Sequence[Any], start: int = 0) -> None:
+    def write(self, name: str, values: Sequence[Any]) -> None:
         if values and name in self.program.own:
-            address, kind, size = self._array(name)
-            self.image.write(address + start * size, kind, values)
+            address, kind, _ = self._array(name)
+            self.image.write(address, kind, values)
 
     def copy(self, name: str, stop: int) -> Iterator[tuple[int, bytes]]:
         """Yield the address and the bytes of the start of an array."""
@@ -138,7 +138,7 @@ def start(kernel: Mover, goal: Goal, may_compile: bool = True) -> Machine | None
     """Return a machine for the kernel's problem, on a program that fits it."""
     problem = kernel.problem
     marks = {"holds"} if defines(problem, "holds") else set()
-    if defines(problem, "update") and not defines(problem, "downdate"):
+    if needs_restoring(problem):
         marks.add("restores")
     if goal.optimizes and defines(problem, goal.bound):
         marks.add("bounded")
@@ -174,21 +174,7 @@ def _compile(kernel: Mover, marks: set[str]) -> Program:
     facts = Facts()
     facts.marks |= marks
     world = World(kernel, facts)
-    for _ in range(MOST_PASSES):
-        facts.changed = False
-        translator = VectorTranslator(world)
-        try:
-            translator.translate("run")
-        except RecursionError:
-            raise Refusal("code or data that is nested so deeply") from None
-        except Refusal:
-            if not facts.changed:  # else the types were not yet right
-                raise
-        size = world.settle()
-        if not facts.changed:
-            break
-    else:
-        raise Refusal("a value whose type grows without end")
+    text, size = _translate(world)
     own = {name: field for name, field in world.root.members.items() if isinstance(field, Field)}
     values = list(within(own["x"].cell.type.inner[0])) if "x" in own else []
     for hook, kinds in (("domain", values), ("objective", within(own["bar"].cell.type) if "bar" in own else ())):
@@ -203,7 +189,26 @@ def _compile(kernel: Mover, marks: set[str]) -> Program:
         (instance.get, any(isinstance(field, Field) and field.assigned for field in instance.members.values()))
         for instance in world.instances.values()
     ]
-    return Program(llvm.function_of(str(translator)), facts.marks, world.fields, own, size, world.guards, instances)
+    return Program(llvm.function_of(text), facts.marks, world.fields, own, size, world.guards, instances)
+
+
+def _translate(world: World) -> tuple[str, int]:
+    """Return the code and the size of its root record, once a pass changes no type."""
+    facts = world.facts
+    for _ in range(MOST_PASSES):
+        facts.changed = False
+        translator = VectorTranslator(world)
+        try:
+            translator.translate("run")
+        except RecursionError:
+            raise Refusal("code or data that is nested so deeply") from None
+        except Refusal:
+            if not facts.changed:  # else the types were not yet right
+                raise
+        size = world.settle()
+        if not facts.changed:
+            return str(translator), size
+    raise Refusal("a value whose type grows without end")
 
 
 def _unchanged(cls: type) -> Callable[[Any], bool]:

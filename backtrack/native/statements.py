@@ -10,7 +10,7 @@ from backtrack.native import arithmetic, operators
 from backtrack.native.datatypes import NONE, Value, bundle, integer, unbundle
 from backtrack.native.expressions import OPERATORS, closure, condition, generator, mangled
 from backtrack.native.flow import Junction
-from backtrack.native.frames import Variable, local_names
+from backtrack.native.frames import SET_ORDER, Variable, local_names
 from backtrack.native.ir import Dead, Refusal
 from backtrack.native.iteration import LONGEST_LOOP, counter, iterate
 from backtrack.native.library import builtins
@@ -102,7 +102,7 @@ def _for(t: Scope, node: ast.For) -> None:
     finally:
         frame.indifferent = indifferent
         if purpose == "search" and witness.unordered and t.changes != changes:
-            raise Refusal("the order of a set (sort it)")
+            raise Refusal(SET_ORDER)
 
 
 def _purpose(loop: ast.For, function: ast.AST) -> Literal["count", "search"] | None:

@@ -113,11 +113,10 @@ class NativeWalker:
     def take(self) -> Tally:
         machine = self.machine
         levels = list(machine.read("levels", machine["deepest"] + 1))
-        tally = Tally(levels, machine["solutions"], machine["rejected"] + sum(levels[1:]), self._best, native=True)
+        tally = Tally(levels, machine["solutions"], machine["rejected"], self._best, native=True)
         machine.write("levels", [0] * len(levels))
         machine.set(solutions=0, rejected=0, deepest=0)
-        while levels and not levels[-1]:
-            levels.pop()
+        tally.close()
         self._best = None
         return tally
 

@@ -9,11 +9,11 @@ from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any
 
 from backtrack.contract import attributes
-from backtrack.piece import is_plain
+from backtrack.piece import ATOMS, is_plain
 from backtrack.problem import Prefix, Problem
 from backtrack.python.reach import reach
 
-_ATOMS = frozenset({int, bool, float, str, bytes, range, type(None)})
+_ATOMS = ATOMS | {range}
 _FIXED = (numbers.Number, enum.Enum, type, FunctionType, BuiltinFunctionType, ModuleType)
 _ABSENT = object()
 

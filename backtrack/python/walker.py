@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from backtrack.algorithm_b import algorithm_b
-from backtrack.contract import HOOKS, blame, defines, depth_of
+from backtrack.contract import HOOKS, blame, defines, depth_of, needs_restoring
 from backtrack.errors import OptionError
 from backtrack.piece import Piece, Rest
 from backtrack.problem import Prefix, Problem
@@ -26,8 +26,7 @@ class PythonWalker:
         self.goal = goal
         self.depth = depth
         self._full_depth = depth_of(problem)
-        restores = defines(problem, "update") and not defines(problem, "downdate")
-        mover = Restorer(problem) if restores else problem
+        mover = Restorer(problem) if needs_restoring(problem) else problem
         self.update, self.downdate = mover.update, mover.downdate
         self.x: list[Any] = []
         self.untried: list[Iterator[Any]] = []
@@ -130,9 +129,7 @@ class PythonWalker:
     def take(self) -> Tally:
         """Hand over the tally, and start a new one."""
         tally, self._tally = self._tally, Tally()
-        tally.tests += sum(tally.levels[1:])
-        while tally.levels and not tally.levels[-1]:
-            tally.levels.pop()
+        tally.close()
         return tally
 
     def unload(self, aliases: bool = True) -> Piece:
