@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 from backtrack.errors import CheckpointError, ContractError, NotCompilable, OptionError, Timeout, WorkerError
 from backtrack.problem import Prefix, Problem, bits
-from backtrack.restarts import solve
 from backtrack.results import Approximation, Best, Estimate, Profile, Progress
-from backtrack.verbs import count, first, maximize, minimize, profile, solutions
+from backtrack.verbs.search import count, first, maximize, minimize, profile, solutions
+from backtrack.verbs.solve import solve
 
 if TYPE_CHECKING:
-    from backtrack.estimates import estimate
     from backtrack.tree import Tree, trace
+    from backtrack.verbs.estimate import estimate
 
 __all__ = [
     "Approximation",
@@ -41,7 +41,7 @@ __all__ = [
 ]
 
 
-_LATER = {"estimate": "backtrack.estimates", "trace": "backtrack.tree", "Tree": "backtrack.tree"}
+_LATER = {"estimate": "backtrack.verbs.estimate", "trace": "backtrack.tree", "Tree": "backtrack.tree"}
 
 
 def __getattr__(name: str) -> Any:

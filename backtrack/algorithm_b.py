@@ -8,7 +8,7 @@ are the whole position of the search, so it can stop, move and resume anywhere, 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from backtrack.python.domains import read
+from backtrack.engines.python.domains import read
 
 PATIENCE = 16
 """How many candidates may be rejected before the caller gets a turn to look at the clock."""

@@ -13,8 +13,8 @@ from rich.measure import Measurement
 from rich.table import Column, Table
 
 from backtrack.errors import OptionError
-from backtrack.files import Destination, format_of, replacing
-from backtrack.palette import BLUE, FAINT, MUTED, SERIES
+from backtrack.output.files import Destination, format_of, replacing
+from backtrack.output.palette import BLUE, FAINT, MUTED, SERIES
 from backtrack.results import Approximation
 
 if TYPE_CHECKING:

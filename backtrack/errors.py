@@ -41,5 +41,5 @@ def check_count(option: str, value: Any) -> None:
         raise OptionError(f"{option} must be a whole number from 1 up, not {value!r}")
 
 
-class Doubt(Exception):
+class Bailout(Exception):
     """Compiled code has met something on which it might differ from Python. This never reaches a caller."""

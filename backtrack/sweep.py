@@ -9,13 +9,14 @@ from typing import Any
 
 import attrs
 
-from backtrack import charts, verbs
+from backtrack import charts
+from backtrack.engines.search import Search
+from backtrack.engines.statistics import Goal
 from backtrack.errors import NotCompilable, Timeout
-from backtrack.files import Destination, format_of, replacing
+from backtrack.output.files import Destination, format_of, replacing
 from backtrack.problem import Problem
 from backtrack.results import Progress
-from backtrack.search import Search
-from backtrack.tally import Goal
+from backtrack.verbs import search
 
 FORMATS = ("csv", *charts.FORMATS)
 LIMIT = 10.0
@@ -101,11 +102,11 @@ def save(runs: Iterable[Run], path: Destination, *, parameter: str = "n", timeou
 
 
 def _count(problem: Problem, **options: Any) -> tuple[int, int | None]:
-    profile = verbs.profile(problem, **options)
+    profile = search.profile(problem, **options)
     return profile.solutions, profile.nodes
 
 
 def _first(problem: Problem, **options: Any) -> tuple[int, int | None]:
     reports: list[Progress] = []
-    solution = verbs.first(problem, progress=reports.append, **options)
+    solution = search.first(problem, progress=reports.append, **options)
     return int(solution is not None), reports[-1].nodes

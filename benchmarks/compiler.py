@@ -6,10 +6,10 @@ import time
 from collections.abc import Iterator
 
 import backtrack
-from backtrack.search import Search
-from backtrack.tally import Goal
+from backtrack.engines.search import Search
+from backtrack.engines.statistics import Goal
 from benchmarks.harness import Figure, check, empty_cache, fresh, main, timed
-from tests.plugins import everyday
+from tests.samples import everyday
 
 SAMPLE = 3.0
 """Without --long, the seconds for which the interpreter's rate of nodes is measured."""

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import backtrack
-from backtrack import registry
+from backtrack.plugins import registry
 from backtrack.tree import FORMATS, MAX_NODES
 from benchmarks.harness import Figure, Run, check, empty_cache, fresh, main, timed
 from benchmarks.peers.rules import langford_cover

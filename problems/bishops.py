@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import attrs
 
 from backtrack import Prefix, Problem
-from problems.chess.pictures import BISHOP, READABLE, Answer, pieces_svg, pieces_text
-from problems.chess.squares import Square
-from problems.parameters import size, whole
+from problems.common.chess.pictures import BISHOP, READABLE, Answer, pieces_svg, pieces_text
+from problems.common.chess.squares import Square
+from problems.common.parameters import size, whole
 
 LARGEST = 2000
 EMPTY = -1

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import attrs
 
 from backtrack import Prefix, Problem
-from problems.parameters import size
+from problems.common.parameters import size
 
 
 @attrs.define

@@ -7,9 +7,9 @@ from typing import Any
 
 import attrs
 
-from backtrack import registry
 from backtrack.cli.output import Status, emit, say
-from backtrack.parameters import Parameter, parameters, parses
+from backtrack.plugins import registry
+from backtrack.plugins.parameters import Parameter, parameters, parses
 from backtrack.problem import Problem
 
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, NoReturn, get_args
 from backtrack import tree
 from backtrack.cli import catalog, searches, tools, words
 from backtrack.cli.output import Status, say
+from backtrack.engines.search import Engine
 from backtrack.errors import OptionError
-from backtrack.search import Engine
-from backtrack.spelling import unknown
+from backtrack.plugins.spelling import unknown
 
 FLAGS: dict[str, dict[str, Any]] = {
     "--all": {"action": "store_true", "help": "list every solution, in order"},

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from backtrack.cli.output import complain, emit, say
-from backtrack.contract import blame
 from backtrack.errors import OptionError
-from backtrack.files import replacing
+from backtrack.output.files import replacing
+from backtrack.plugins.contract import blame
 from backtrack.problem import Prefix, Problem
 from backtrack.results import Best, Estimate, Profile
 from backtrack.tree import Tree
@@ -69,7 +69,7 @@ class Reporter:
         if self._given.json:
             self._record(_fields(estimate, "nodes solutions mems seconds levels probes engine"))
             return
-        from backtrack.jobs.display import duration
+        from backtrack.running.progress import duration
 
         nodes, mems, seconds = estimate.nodes, estimate.mems, estimate.seconds
         lines = [f"nodes      {nodes}", f"solutions  {estimate.solutions}"]

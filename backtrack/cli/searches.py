@@ -13,7 +13,7 @@ from backtrack.cli import words
 from backtrack.cli.output import Status
 from backtrack.cli.reports import Reporter
 from backtrack.errors import OptionError, Timeout, check_count
-from backtrack.files import format_of
+from backtrack.output.files import format_of
 from backtrack.problem import Problem
 from backtrack.tree import FORMATS
 

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from backtrack import registry
 from backtrack.cli import words
 from backtrack.cli.output import Status, emit, say
 from backtrack.errors import OptionError
-from backtrack.parameters import build, parameter, parameters
+from backtrack.plugins import registry
+from backtrack.plugins.parameters import build, parameter, parameters
 from backtrack.problem import Problem
 
 if TYPE_CHECKING:

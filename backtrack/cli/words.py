@@ -5,11 +5,11 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from backtrack import registry
 from backtrack.errors import OptionError
-from backtrack.parameters import build, literal, parameter
+from backtrack.plugins import registry
+from backtrack.plugins.parameters import build, literal, parameter
+from backtrack.plugins.reading import read
 from backtrack.problem import Problem
-from backtrack.reading import read
 
 _SETTING = re.compile(r"([^\W\d][\w-]*)=(.*)", re.DOTALL)
 

@@ -12,16 +12,16 @@ import attrs
 import hypothesis
 from hypothesis import strategies as st
 
-from backtrack.contract import validate
 from backtrack.errors import OptionError, check_count
-from backtrack.fingerprint import fingerprint
-from backtrack.jobs.watch import Watch
-from backtrack.parameters import build, parameters
+from backtrack.introspect.fingerprint import fingerprint
+from backtrack.plugins.contract import validate
+from backtrack.plugins.parameters import build, parameters
 from backtrack.problem import Problem
+from backtrack.running.monitor import Monitor
 from backtrack.testing import strategies
 from backtrack.testing.engines import Engines, Outcome
 from backtrack.testing.mistake import Mistake
-from backtrack.testing.oracle import Oracle, consult
+from backtrack.testing.oracle import Oracle, compare_with_oracle
 from backtrack.testing.walk import Walk
 
 MAX_NODES = 5000
@@ -101,7 +101,7 @@ def examine(
 ) -> Report:
     """Do as `check` does, but return the report."""
     check_count("max_nodes", max_nodes)
-    case = functools.partial(_case, oracle=oracle, watch=Watch(timeout))
+    case = functools.partial(_case, oracle=oracle, watch=Monitor(timeout))
     given, share = given or {}, max(max_nodes // SHARE, 1)
     if inspect.isclass(subject) and issubclass(subject, Problem):
         usual = _usual(subject, given)
@@ -162,7 +162,7 @@ def _summed(reports: list[Report]) -> Report:
     )
 
 
-def _case(problem: Problem, budget: int, *, oracle: Oracle | None, watch: Watch) -> Report:
+def _case(problem: Problem, budget: int, *, oracle: Oracle | None, watch: Monitor) -> Report:
     try:
         return _tests(problem, budget, oracle, watch)
     except Mistake as mistake:
@@ -172,7 +172,7 @@ def _case(problem: Problem, budget: int, *, oracle: Oracle | None, watch: Watch)
     raise found
 
 
-def _tests(problem: Problem, budget: int, oracle: Oracle | None, watch: Watch) -> Report:
+def _tests(problem: Problem, budget: int, oracle: Oracle | None, watch: Monitor) -> Report:
     walk = Walk(problem, watch)
     whole = walk.in_order(budget // 2)
     while not whole and walk.spent < budget * 4 // 5:
@@ -187,7 +187,7 @@ def _tests(problem: Problem, budget: int, oracle: Oracle | None, watch: Watch) -
             walk.follow(path, budget)
     solutions = walk.solutions if whole else [x for sample in samples for x in sample.solutions] + walk.solutions
     if oracle:
-        consult(oracle, walk, solutions, budget, watch)
+        compare_with_oracle(oracle, walk, solutions, budget, watch)
     engines.compare(itertools.chain(samples, engines.totals(solutions[0] if solutions else walk.deepest)))
     leftovers = tuple(f"self.{name}" for name in walk.leftovers)
     return Report(
@@ -200,6 +200,6 @@ def _expect_same_tree(walk: Walk, searched: Outcome) -> None:
     nodes = sum(searched.tally.levels)
     if nodes != len(walk.visits):
         finding = f"a search visits {nodes} nodes and not {len(walk.visits)}, because domain is a generator that"
-        raise walk.specimen.mistake(
+        raise walk.checked.mistake(
             "domain", f"{finding} reads state which update or downdate rearranges: return a list"
         )

@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from backtrack.contract import defines
+from backtrack.engines.search import Search
+from backtrack.engines.statistics import Goal, Statistics
 from backtrack.errors import NotCompilable
-from backtrack.jobs.watch import Watch
+from backtrack.plugins.contract import defines
 from backtrack.problem import Prefix, Problem
-from backtrack.search import Search
-from backtrack.tally import Goal, Tally
+from backtrack.running.monitor import Monitor
+from backtrack.testing.checked import key
 from backtrack.testing.mistake import Mistake, raising, short
-from backtrack.testing.specimen import key
 
 SEEDS = (None, 1, 2, 3)
 """The orders in which a tree that is too large to finish is entered. None is the order of the domains."""
@@ -27,7 +27,7 @@ class Outcome(NamedTuple):
     done: bool
     solutions: list[tuple[Any, ...]]
     """Those that were listed, or the best one."""
-    tally: Tally
+    tally: Statistics
 
     def results(self) -> dict[str, Any]:
         """Return what must be the same on both engines."""
@@ -42,7 +42,7 @@ class Outcome(NamedTuple):
 class Engines:
     """The comparison for one problem, with a budget of nodes for each stretch."""
 
-    def __init__(self, problem: Problem, budget: int, watch: Watch) -> None:
+    def __init__(self, problem: Problem, budget: int, watch: Monitor) -> None:
         self.reason: str | None = None
         """Why the plugin is interpreted, if it is."""
         self.stepped_aside = False

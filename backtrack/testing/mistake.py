@@ -2,8 +2,8 @@
 
 import reprlib
 
-from backtrack.contract import attributes
-from backtrack.parameters import parameters
+from backtrack.plugins.contract import attributes
+from backtrack.plugins.parameters import parameters
 from backtrack.problem import Prefix, Problem
 
 _short = reprlib.Repr()

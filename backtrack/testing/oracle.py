@@ -10,11 +10,11 @@ import random
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
-from backtrack.contract import defines
-from backtrack.jobs.watch import Watch
+from backtrack.plugins.contract import defines
 from backtrack.problem import Prefix
+from backtrack.running.monitor import Monitor
+from backtrack.testing.checked import CheckedProblem, key
 from backtrack.testing.mistake import Mistake, short
-from backtrack.testing.specimen import Specimen, key
 from backtrack.testing.walk import Walk
 
 Oracle = Callable[..., object]
@@ -24,9 +24,11 @@ TRIES = 50
 """How many sequences are put to the oracle for each node of the budget."""
 
 
-def consult(oracle: Oracle, walk: Walk, solutions: list[tuple[Any, ...]], budget: int, watch: Watch) -> None:
+def compare_with_oracle(
+    oracle: Oracle, walk: Walk, solutions: list[tuple[Any, ...]], budget: int, watch: Monitor
+) -> None:
     """Look for a solution that the oracle rejects, and for a sequence that it accepts and the search misses."""
-    problem = walk.specimen.original
+    problem = walk.checked.original
     try:
         inspect.signature(oracle).bind(())
     except TypeError:
@@ -39,22 +41,22 @@ def consult(oracle: Oracle, walk: Walk, solutions: list[tuple[Any, ...]], budget
         return
     known = {tuple(map(key, x)) for x in solutions}
     replays = budget // 10
-    for x in _Suspects(walk, solutions, budget):
+    for x in _Candidates(walk, solutions, budget):
         watch.check()
         if oracle(x) and (keys := tuple(map(key, x))) not in known:
-            _expect_reached(Specimen(problem), x)
+            _expect_reached(CheckedProblem(problem), x)
             known.add(keys)
             if (replays := replays - 1) < 0:
                 return
 
 
-class _Suspects:
+class _Candidates:
     """The sequences that the search may have lost. Each takes its values from those that its levels ever offer."""
 
     def __init__(self, walk: Walk, solutions: list[tuple[Any, ...]], budget: int) -> None:
-        self._problem, self._solutions, self._budget = walk.specimen.original, solutions, budget
-        lengths = {len(x) for x in solutions} or {walk.specimen.depth}
-        self._lengths = range(walk.specimen.depth + 1) if len(lengths) > 1 else range(min(lengths), min(lengths) + 1)
+        self._problem, self._solutions, self._budget = walk.checked.original, solutions, budget
+        lengths = {len(x) for x in solutions} or {walk.checked.depth}
+        self._lengths = range(walk.checked.depth + 1) if len(lengths) > 1 else range(min(lengths), min(lengths) + 1)
         self._offered: dict[int, dict[Hashable, Any]] = collections.defaultdict(dict)
         self._random = random.Random(0)
         self._dives = budget // 4
@@ -79,16 +81,16 @@ class _Suspects:
 
     def _stray(self) -> Iterator[tuple[Any, ...]]:
         """Follow a random path that overrules `holds` at one level, and wherever it passes nothing."""
-        specimen, x = Specimen(self._problem), list[Any]()
-        overruled = self._random.randrange(specimen.depth + 1)
+        checked, x = CheckedProblem(self._problem), list[Any]()
+        overruled = self._random.randrange(checked.depth + 1)
         with contextlib.suppress(Mistake):  # the hooks need not cope with a value that was rejected
-            while candidates := specimen.candidates():
+            while candidates := checked.candidates():
                 self._offered[len(x)].update((key(value), value) for value in candidates)
-                passed = [value for value in candidates if bool(specimen.ask("holds", value)) != (len(x) == overruled)]
+                passed = [value for value in candidates if bool(checked.ask("holds", value)) != (len(x) == overruled)]
                 x.append(self._random.choice(passed or candidates))
                 if len(x) in self._lengths:
                     yield tuple(x)
-                specimen.descend(x[-1])
+                checked.descend(x[-1])
 
     def _neighbours(self, alphabets: list[list[Any]]) -> Iterator[tuple[Any, ...]]:
         """Yield the solutions with one value changed, or with two exchanged."""
@@ -101,16 +103,16 @@ class _Suspects:
                         yield (*x[:level], x[later], *x[level + 1 : later], own, *x[later + 1 :])
 
 
-def _expect_reached(specimen: Specimen, x: Prefix) -> None:
+def _expect_reached(checked: CheckedProblem, x: Prefix) -> None:
     lost = f"the search loses {short(x)}, which the oracle accepts"
     for value in x:
-        found = [candidate for candidate in specimen.candidates() if key(candidate) == key(value)]
+        found = [candidate for candidate in checked.candidates() if key(candidate) == key(value)]
         if not found:
-            if specimen.narrowed:
+            if checked.narrowed:
                 return
-            raise specimen.mistake("domain", f"domain does not offer {short(value)}, so {lost}")
-        if not specimen.ask("holds", found[0]):
-            raise specimen.mistake("holds", f"holds rejects {short(value)}, so {lost}")
-        specimen.descend(found[0])
-    if not specimen.ask("is_solution"):
-        raise specimen.mistake("is_solution", f"is_solution is false, so {lost}")
+            raise checked.mistake("domain", f"domain does not offer {short(value)}, so {lost}")
+        if not checked.ask("holds", found[0]):
+            raise checked.mistake("holds", f"holds rejects {short(value)}, so {lost}")
+        checked.descend(found[0])
+    if not checked.ask("is_solution"):
+        raise checked.mistake("is_solution", f"is_solution is false, so {lost}")

@@ -11,13 +11,13 @@ from collections.abc import Iterator, Mapping, Set
 from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any
 
-from backtrack.contract import attributes
-from backtrack.piece import is_plain
+from backtrack.engines.piece import is_plain
+from backtrack.plugins.contract import attributes
 from backtrack.testing.mistake import short
 
-Shot = dict[str, Any]
+AttributeSnapshot = dict[str, Any]
 """One attribute: for the path to each object in it, such as `self.rows[2]`, a shallow copy of that object."""
-Snapshot = dict[str, Shot]
+Snapshot = dict[str, AttributeSnapshot]
 
 _ATOMS: frozenset[type] = frozenset({int, bool, float, str, bytes, range, type(None)})
 _FIXED: tuple[type, ...] = (*_ATOMS, numbers.Number, enum.Enum, type, FunctionType, BuiltinFunctionType, ModuleType)
@@ -28,7 +28,7 @@ class _Attributes(dict[str, Any]):
     """The copy of an object that is no container."""
 
 
-class Camera:
+class Snapshotter:
     """Takes snapshots of one object. They compare at the speed of C, and nothing recurses on a linked structure."""
 
     def __init__(self, subject: object) -> None:
@@ -44,11 +44,11 @@ class Camera:
     def snapshot(self) -> Snapshot:
         return {name: self._shot(f"self.{name}", value) for name, value in attributes(self._subject).items()}
 
-    def _shot(self, root: str, value: Any) -> Shot:
+    def _shot(self, root: str, value: Any) -> AttributeSnapshot:
         self.effort += 1
         if self._is_fixed(value):
             return {root: value}
-        shot: Shot = {}
+        shot: AttributeSnapshot = {}
         seen = {id(self._subject): "self"}
         pending = [(root, value)]
         for path, thing in pending:
@@ -85,12 +85,12 @@ def differences(before: Snapshot, after: Snapshot) -> dict[str, str]:
     return found
 
 
-def rearranged(before: Shot, after: Shot) -> bool:
+def rearranged(before: AttributeSnapshot, after: AttributeSnapshot) -> bool:
     """Tell whether two shots hold the same things, if perhaps in other places."""
     return collections.Counter(_leaves(before)) == collections.Counter(_leaves(after))
 
 
-def overwritten(before: Shot, after: Shot) -> bool:
+def overwritten(before: AttributeSnapshot, after: AttributeSnapshot) -> bool:
     """Tell whether two shots are of containers that differ at most in the values of their elements."""
     return before.keys() == after.keys() and all(
         copy == after[path] or (type(copy) in (list, dict) and _keys(copy) == _keys(after[path]))
@@ -137,12 +137,12 @@ def _path(parent: str, copy: Any, key: Any) -> str:
     return f"{parent}.{key}" if isinstance(copy, _Attributes) else f"{parent}[{key!r}]"
 
 
-def _leaves(shot: Shot) -> Iterator[Any]:
+def _leaves(shot: AttributeSnapshot) -> Iterator[Any]:
     for copy in shot.values():
         yield from _values(copy) if isinstance(copy, list | dict | frozenset) else [copy]
 
 
-def _differences(before: Shot, after: Shot) -> Iterator[str]:
+def _differences(before: AttributeSnapshot, after: AttributeSnapshot) -> Iterator[str]:
     for path in {**before, **after}:
         if path not in before or path not in after:
             yield f"{path} is {'new' if path in after else 'gone'}"

@@ -9,9 +9,9 @@ import hypothesis
 from hypothesis import strategies as st
 
 from backtrack.errors import OptionError
-from backtrack.parameters import Parameter, alternatives, build, parameter, parameters
+from backtrack.plugins.parameters import Parameter, alternatives, build, parameter, parameters
 from backtrack.problem import Problem
-from backtrack.testing.specimen import Specimen
+from backtrack.testing.checked import CheckedProblem
 
 _SCALARS: dict[Any, st.SearchStrategy[Any]] = {
     types.NoneType: st.none(),
@@ -56,12 +56,12 @@ def arguments(plugin: type[Problem], given: Mapping[str, Any]) -> st.SearchStrat
 @st.composite
 def nodes(draw: st.DrawFn, problem: Problem) -> tuple[Any, ...]:
     """Draw a node of the problem's tree, as its prefix. It shrinks towards the root and the first candidates."""
-    specimen = Specimen(problem)
-    for _ in range(draw(st.integers(0, specimen.depth))):
-        if not (children := specimen.look()[0]):
+    checked = CheckedProblem(problem)
+    for _ in range(draw(st.integers(0, checked.depth))):
+        if not (children := checked.look()[0]):
             break
-        specimen.descend(draw(st.sampled_from(children)))
-    return tuple(specimen.x)
+        checked.descend(draw(st.sampled_from(children)))
+    return tuple(checked.x)
 
 
 def _guess(parameter: Parameter) -> st.SearchStrategy[Any] | None:

@@ -6,12 +6,12 @@ import random
 from collections.abc import Hashable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from backtrack.contract import defines
-from backtrack.jobs.watch import Watch
+from backtrack.plugins.contract import defines
 from backtrack.problem import Problem
+from backtrack.running.monitor import Monitor
+from backtrack.testing.checked import Answers, CheckedProblem, disagreement, key
 from backtrack.testing.mistake import Mistake, short
-from backtrack.testing.specimen import Answers, Specimen, disagreement, key
-from backtrack.testing.state import Camera, Snapshot, alike, differences, overwritten, rearranged
+from backtrack.testing.state import Snapshot, Snapshotter, alike, differences, overwritten, rearranged
 
 EFFORT = 400
 """The effort that one node of the budget pays for, so that a large state gets a shorter walk."""
@@ -33,8 +33,8 @@ class _Level(NamedTuple):
 class Walk:
     """The questioning of one problem. Each method that walks starts and ends at the root."""
 
-    def __init__(self, problem: Problem, watch: Watch) -> None:
-        self.specimen = Specimen(problem)
+    def __init__(self, problem: Problem, watch: Monitor) -> None:
+        self.checked = CheckedProblem(problem)
         self.solutions: list[tuple[Any, ...]] = []
         self.deepest: tuple[Any, ...] = ()
         self.visits: list[tuple[int, Hashable, Answers]] = []
@@ -42,7 +42,7 @@ class Walk:
         self.leftovers: dict[str, str] = {}
         """For each attribute that `downdate` left changed in a way that may be harmless, the first such change."""
         self._watch = watch
-        self._camera = Camera(self.specimen.problem)
+        self._camera = Snapshotter(self.checked.problem)
         self._levels: list[_Level] = []
         self._random = random.Random(0)
         self._rendered = -1
@@ -50,14 +50,14 @@ class Walk:
     @property
     def spent(self) -> int:
         """How much of a budget has gone."""
-        return max(len(self.visits), (self._camera.effort + 2 * self.specimen.calls) // EFFORT)
+        return max(len(self.visits), (self._camera.effort + 2 * self.checked.calls) // EFFORT)
 
     def in_order(self, budget: int, max_depth: int | None = None) -> bool:
         """Walk in the order of the domains, and tell whether the budget reached to the end."""
         self._enter()
         while self._levels and self.spent < budget:
-            self._step(descend=len(self.specimen.x) != max_depth)
-        whole = not self._levels and not self.specimen.narrowed
+            self._step(descend=len(self.checked.x) != max_depth)
+        whole = not self._levels and not self.checked.narrowed
         self._unwind()
         return whole
 
@@ -76,13 +76,13 @@ class Walk:
             found = [value for value in self._levels[-1].untried if key(value) == wanted]
             if not found or self.spent >= budget:
                 break
-            self.specimen.descend(found[0])
+            self.checked.descend(found[0])
             self._enter()
         self._unwind()
 
     def repeat(self) -> None:
         """Visit the same nodes in a new copy, from which any leftovers are cleared, and expect the same answers."""
-        twin = Specimen(self.specimen.original, restoring=bool(self.leftovers))
+        twin = CheckedProblem(self.checked.original, restoring=bool(self.leftovers))
         children: list[list[Any]] = []
         for level, wanted, answers in self.visits:
             self._watch.check()
@@ -98,7 +98,7 @@ class Walk:
     def _step(self, *, descend: bool = True, shuffle: bool = False) -> bool:
         """Go down to the next child, or else up, and tell whether it was down."""
         for value in self._levels[-1].untried if descend else ():
-            self.specimen.descend(value)
+            self.checked.descend(value)
             self._enter(shuffle)
             return True
         self._leave()
@@ -106,11 +106,11 @@ class Walk:
 
     def _enter(self, shuffle: bool = False) -> None:
         self._watch.check()
-        specimen, x = self.specimen, self.specimen.x
+        checked, x = self.checked, self.checked.x
         state = self._camera.snapshot()
-        children, answers = specimen.look(functools.partial(self._expect_no_change, state))
-        if change := disagreement(answers, specimen.look()[1], ordered=True):
-            raise specimen.mistake(change[0], f"{change[1]} when asked again: it must be repeatable")
+        children, answers = checked.look(functools.partial(self._expect_no_change, state))
+        if change := disagreement(answers, checked.look()[1], ordered=True):
+            raise checked.mistake(change[0], f"{change[1]} when asked again: it must be repeatable")
         if shuffle:
             self._random.shuffle(children)
         self._levels.append(_Level(answers, state, iter(children)))
@@ -119,33 +119,33 @@ class Walk:
             self._visit_solution(answers)
         if len(x) > min(self._rendered * 1.2, self._rendered + 100):  # a picture may cost far more than a node
             self._rendered = len(x)
-            specimen.present("render")
+            checked.present("render")
 
     def _visit_solution(self, answers: Answers) -> None:
-        specimen = self.specimen
-        self.solutions.append(tuple(specimen.x))
+        checked = self.checked
+        self.solutions.append(tuple(checked.x))
         if len(self.solutions) <= 3:
-            specimen.present("decode")
-            specimen.present("render")
+            checked.present("decode")
+            checked.present("render")
         for hook, cuts in _BOUNDS.items():
             if hook in answers and "objective" in answers:
                 for level, above in enumerate(self._levels):
                     bound, value = above.answers[hook], answers["objective"]
                     if cuts(bound, value) and not alike(bound, value):
-                        finding = f"{hook} gives {bound}, which cuts off the solution {short(tuple(specimen.x))}"
-                        raise Mistake(specimen.original, hook, specimen.x[:level], f"{finding} of value {value}")
+                        finding = f"{hook} gives {bound}, which cuts off the solution {short(tuple(checked.x))}"
+                        raise Mistake(checked.original, hook, checked.x[:level], f"{finding} of value {value}")
 
     def _leave(self) -> None:
-        if len(self.specimen.x) > len(self.deepest):
-            self.deepest = tuple(self.specimen.x)
+        if len(self.checked.x) > len(self.deepest):
+            self.deepest = tuple(self.checked.x)
         self._levels.pop()
         if not self._levels:
             return
-        specimen, above = self.specimen, self._levels[-1]
-        value = specimen.ascend()
-        if specimen.undoes:
+        checked, above = self.checked, self._levels[-1]
+        value = checked.ascend()
+        if checked.undoes:
             self._levels[-1] = above._replace(state=self._expect_restored(above.state, value))
-        self._expect(specimen, above.answers, specimen.look()[1], f"after {short(value)} was tried and undone")
+        self._expect(checked, above.answers, checked.look()[1], f"after {short(value)} was tried and undone")
 
     def _unwind(self) -> None:
         while self._levels:
@@ -153,10 +153,10 @@ class Walk:
             self._leave()
 
     def _expect_no_change(self, state: Snapshot, hook: str) -> None:
-        if not defines(self.specimen.problem, hook):
+        if not defines(self.checked.problem, hook):
             return
         for change in differences(state, self._camera.snapshot()).values():
-            raise self.specimen.mistake(hook, f"{hook} changes the state, which only update may do: {change}")
+            raise self.checked.mistake(hook, f"{hook} changes the state, which only update may do: {change}")
 
     def _expect_restored(self, before: Snapshot, value: Any) -> Snapshot:
         """Compare the state after a `downdate` with that before its `update`, and return it.
@@ -164,28 +164,28 @@ class Walk:
         A list may come back in another order, or with stale elements in scratch space, which a second round writes
         again. Those are leftovers: they are mistakes only if they change some hook's answer.
         """
-        specimen, after = self.specimen, self._camera.snapshot()
+        checked, after = self.checked, self._camera.snapshot()
         changes = differences(before, after)
         stale = [name for name in changes if not rearranged(before.get(name, {}), after.get(name, {}))]
         wrong = [name for name in stale if not overwritten(before.get(name, {}), after.get(name, {}))]
         if stale and not wrong:
-            specimen.descend(value)
-            specimen.ascend()
+            checked.descend(value)
+            checked.ascend()
             once, after = after, self._camera.snapshot()
             wrong = [name for name in stale if not rearranged(once[name], after.get(name, {}))]
         if wrong:
-            raise specimen.mistake(
+            raise checked.mistake(
                 "downdate", f"downdate does not undo the update for {short(value)}: {changes[wrong[0]]}"
             )
         self.leftovers = changes | self.leftovers
         return after
 
-    def _expect(self, specimen: Specimen, then: Answers, now: Answers, when: str) -> None:
+    def _expect(self, checked: CheckedProblem, then: Answers, now: Answers, when: str) -> None:
         if not (change := disagreement(then, now, ordered=False)):
             return
         hook, how = change
         if self.leftovers:
             left = ", and ".join(self.leftovers.values())
-            raise specimen.mistake("downdate", f"downdate does not undo update: {left}; so {how} {when}")
+            raise checked.mistake("downdate", f"downdate does not undo update: {left}; so {how} {when}")
         outside = "it depends on something outside the state, such as chance or a global that downdate does not restore"
-        raise specimen.mistake(hook, f"{how} {when}: {outside}")
+        raise checked.mistake(hook, f"{how} {when}: {outside}")

@@ -9,8 +9,8 @@ from typing import Any
 
 import networkx
 
+from backtrack.engines.statistics import REJECTED, SOLUTION
 from backtrack.errors import OptionError
-from backtrack.tally import REJECTED, SOLUTION
 from backtrack.tree.nodes import Event
 from backtrack.tree.origin import NoTrials
 from backtrack.tree.subject import Subject

@@ -6,12 +6,12 @@ from typing import Any
 
 import attrs
 
-from backtrack.contract import blame, defines, prepare
+from backtrack.engines.piece import is_plain
+from backtrack.engines.search import Engine, Search
+from backtrack.engines.statistics import NODE, REJECTED, Goal
 from backtrack.errors import OptionError
-from backtrack.piece import is_plain
+from backtrack.plugins.contract import blame, defines, prepare
 from backtrack.problem import Problem
-from backtrack.search import Engine, Search
-from backtrack.tally import NODE, REJECTED, Goal
 from backtrack.tree.nodes import Event, Nodes, exact
 
 BATCH = 20_000

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 
 import attrs
 
-from backtrack.contract import attributes
+from backtrack.engines.piece import is_plain
+from backtrack.engines.statistics import REJECTED
 from backtrack.errors import OptionError
-from backtrack.piece import is_plain
-from backtrack.tally import REJECTED
+from backtrack.plugins.contract import attributes
 from backtrack.tree.nodes import Event, Nodes, exact
 from backtrack.tree.origin import NoTrials, Origin
 

@@ -5,13 +5,13 @@ from typing import Any
 
 import attrs
 
-from backtrack.contract import clone, validate
+from backtrack.engines.search import ENDLESS, Engine
+from backtrack.engines.statistics import Goal
 from backtrack.errors import OptionError, check_count
-from backtrack.jobs.watch import Listener, Watch
+from backtrack.plugins.contract import clone, validate
 from backtrack.problem import Problem
 from backtrack.results import Progress
-from backtrack.search import ENDLESS, Engine
-from backtrack.tally import Goal
+from backtrack.running.monitor import Listener, Monitor
 from backtrack.tree.nodes import Event, Nodes
 from backtrack.tree.origin import BATCH, Origin
 from backtrack.tree.tree import Tree
@@ -30,7 +30,7 @@ def trace(
     progress: Listener = None,
 ) -> Tree:
     """Return the search tree: its first `max_nodes` nodes, down to level `max_depth`. None lifts either limit."""
-    watch = Watch(timeout, progress)
+    watch = Monitor(timeout, progress)
     validate(problem)
     check_count("max_nodes", max_nodes)
     prefix = tuple(prefix)

@@ -67,7 +67,7 @@ class Tree:
 
     def to_graphviz(self, *, style: Style = "auto", rejected: bool = False) -> "graphviz.Digraph":
         """Return the picture as a graph with fixed positions. The options are those of `save`."""
-        from backtrack.tree.diagram import diagram
+        from backtrack.tree.drawing.diagram import diagram
 
         return diagram(self._subject(style, rejected))
 
@@ -77,7 +77,7 @@ class Tree:
         The style "boxes" shows each node's `render`, "dots" only the tree's shape, and "auto" goes by size.
         `rejected` adds to a picture the candidates that `holds` turned down. A failure leaves the file as it was.
         """
-        from backtrack.files import format_of, replacing
+        from backtrack.output.files import format_of, replacing
 
         format = format_of(path, FORMATS)
         with replacing(path) as draft:
@@ -90,7 +90,8 @@ class Tree:
         return self._export("png") if len(self) > LARGEST_INLINE_SVG else None
 
     def _export(self, format: str, style: Style = "auto", rejected: bool = False) -> bytes:
-        from backtrack.tree import diagram, explorer, graphs
+        from backtrack.tree import explorer, graphs
+        from backtrack.tree.drawing import diagram
 
         subject = self._subject(style, rejected)
         if format == "html":

@@ -9,8 +9,8 @@ import attrs
 from backtrack import Prefix, Problem
 from problems.coloring.reading import MOST_VERTICES, read_dimacs
 from problems.coloring.structure import has_odd_cycle, large_clique, peel
-from problems.parameters import whole
-from problems.tournament import OUT, adjust, tournament, winner
+from problems.common.parameters import whole
+from problems.common.tournament import OUT, adjust, tournament, winner
 
 
 def _as_graph(written: Any) -> Any:

@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Iterable
 
-from problems.lines import numbered_lines
+from problems.common.lines import numbered_lines
 
 MOST_CHARACTERS = 100_000_000
 MOST_VERTICES = 2_000_000

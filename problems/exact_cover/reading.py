@@ -4,8 +4,8 @@ import re
 import sys
 from collections.abc import Hashable, Iterator
 
+from problems.common.lines import numbered_lines
 from problems.exact_cover.options import Items, Option, Options, Shared, as_items, require_known
-from problems.lines import numbered_lines
 
 MOST_CHARACTERS = 100_000_000
 

@@ -5,8 +5,8 @@ from typing import Self
 
 import attrs
 
+from problems.common.tournament import OUT, adjust, least, tournament, winner
 from problems.exact_cover.matrix import Matrix
-from problems.tournament import OUT, adjust, least, tournament, winner
 
 
 @attrs.frozen

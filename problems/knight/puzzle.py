@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import attrs
 
 from backtrack import Prefix, Problem
-from problems.chess.pictures import Answer, path_svg
-from problems.chess.squares import Square, read_square, square_namer
-from problems.parameters import size
+from problems.common.chess.pictures import Answer, path_svg
+from problems.common.chess.squares import Square, read_square, square_namer
+from problems.common.parameters import size
 
 MOST_SQUARES = 10_000_000
 MOVES_A_LINE = 16

@@ -5,8 +5,8 @@ import itertools
 import operator
 from collections.abc import Callable, Iterable
 
-from problems.chess.pictures import QUEEN, pieces_svg, pieces_text
-from problems.chess.squares import Square, read_square, square_namer
+from problems.common.chess.pictures import QUEEN, pieces_svg, pieces_text
+from problems.common.chess.squares import Square, read_square, square_namer
 
 _LINES: tuple[Callable[[int, int], int], ...] = (
     lambda row, _: row,

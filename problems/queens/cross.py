@@ -4,7 +4,7 @@ Every symmetry of the board maps the cross to itself, so its four queens decide 
 The four borders would serve as well, but central queens attack more squares and leave less than half the tree.
 """
 
-from problems.chess.squares import Square
+from problems.common.chess.squares import Square
 
 Cross = tuple[int, int, int, int]
 """The columns of the queens on the upper and lower rows, then the rows of those on the left and right columns."""

@@ -6,9 +6,9 @@ from typing import Any, ClassVar, Self
 import attrs
 
 from backtrack import Prefix, Problem
-from problems.chess.pictures import QUEEN, READABLE, Answer, pieces_svg, pieces_text
-from problems.chess.squares import Square
-from problems.parameters import whole
+from problems.common.chess.pictures import QUEEN, READABLE, Answer, pieces_svg, pieces_text
+from problems.common.chess.squares import Square
+from problems.common.parameters import whole
 from problems.queens.reading import read_given, read_positions
 
 

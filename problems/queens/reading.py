@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from problems.chess.squares import Square
-from problems.lines import numbered_lines
+from problems.common.chess.squares import Square
+from problems.common.lines import numbered_lines
 from problems.queens.board import Board
 
 Position = tuple[int, list[Square]]

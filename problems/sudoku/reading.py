@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
-from problems.lines import numbered_lines
+from problems.common.lines import numbered_lines
 from problems.sudoku.geometry import BOX_HEIGHT
 from problems.sudoku.grid import SIZES, Grid
 

@@ -1,7 +1,7 @@
 import pytest
 
-from backtrack import registry
 from backtrack.cli.grammar import VERBS
+from backtrack.plugins import registry
 
 
 @pytest.mark.parametrize(

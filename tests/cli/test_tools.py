@@ -1,7 +1,7 @@
 import csv
 from pathlib import Path
 
-BROKEN = Path(__file__).parents[1] / "plugins" / "broken.py"
+BROKEN = Path(__file__).parents[1] / "samples" / "broken.py"
 
 
 def test_a_sweep_ends_normally_at_the_limit(cli):

@@ -9,14 +9,14 @@ import pytest
 from hypothesis import strategies as st
 
 import backtrack
-from backtrack import registry
-from backtrack.search import Search
+from backtrack.engines.search import Search
+from backtrack.plugins import registry
 from backtrack.testing import Mistake, check, examine
 
 
 def samples(name, plugin):
-    """Return the CASES of a file in tests/plugins."""
-    loaded = registry.load(f"{Path(__file__).parents[1] / 'plugins' / name}.py:{plugin}")
+    """Return the CASES of a file in tests/samples."""
+    loaded = registry.load(f"{Path(__file__).parents[1] / 'samples' / name}.py:{plugin}")
     return loaded.domain.__globals__["CASES"]
 
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from backtrack import trace
 from backtrack.tree import FORMATS
-from backtrack.tree.layout import spread
+from backtrack.tree.drawing.layout import spread
 from problems.bishops import Bishops
 from problems.knight import KnightsTour
 from problems.queens import Queens

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from typing import Any
 
-from backtrack.contract import defines
-from backtrack.tally import REJECTED
+from backtrack.engines.statistics import REJECTED
+from backtrack.plugins.contract import defines
 from backtrack.tree.nodes import Event, Kind
 from backtrack.tree.origin import NoTrials
 from backtrack.tree.subject import Subject

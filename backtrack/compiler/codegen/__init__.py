@@ -1,0 +1,1 @@
+"""Writing LLVM's text: instructions, control flow and memory."""

@@ -1,0 +1,287 @@
+"""Branches and loops, and the variables that flow through them.
+
+Variables are kept in static single assignment form. Where paths meet, a variable is merged only if it is read later,
+so a name that is reused for another type costs nothing.
+"""
+
+import contextlib
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import NamedTuple
+
+import attrs
+
+from backtrack.compiler.codegen.builder import Block, Builder, Unreachable
+from backtrack.compiler.types.inference import TypeInference
+from backtrack.compiler.types.types import (
+    LANES,
+    NONE,
+    UNSET,
+    Cell,
+    Int,
+    Lanes,
+    List,
+    Nothing,
+    Struct,
+    Type,
+    Union,
+    Value,
+    bundle,
+    known,
+    unbundle,
+)
+
+
+@attrs.define(eq=False)
+class LazyPhi:
+    """A variable's value, worked out when it is first read."""
+
+    work: Callable[[], Value]
+    value: Value | None = None
+
+
+Variables = dict[Hashable, Value | LazyPhi]
+
+
+class Edge(NamedTuple):
+    block: Block
+    variables: Variables
+    value: Value
+
+
+PendingEdges = list[Edge]
+"""The paths that are to meet at some later point."""
+
+_ZERO = {"i64": "0", "double": "0.0", "ptr": "null"}
+
+
+def resolve(entry: Value | LazyPhi) -> Value:
+    if isinstance(entry, LazyPhi):
+        entry.value = entry.value or entry.work()
+        return entry.value
+    return entry
+
+
+class Flow(Builder):
+    def __init__(self, inference: TypeInference) -> None:
+        super().__init__()
+        self.inference = inference
+        self.variables: Variables = {}
+        self.site: Hashable = None
+        self.checked = True
+        """False in the engine's own code, which is known to need no checks of bounds or overflow."""
+        self.loops: tuple[Block, ...] = ()
+        """The loops around this point."""
+
+    def new_list(self, kind: List, items: list[Value]) -> Value:
+        raise NotImplementedError
+
+    @contextlib.contextmanager
+    def at(self, block: Block) -> Iterator[None]:
+        """Add code to an earlier block."""
+        current, self.block = self.block, block
+        try:
+            yield
+        finally:
+            self.block = current
+
+    def jump(self, edges: PendingEdges, value: Value = NONE) -> None:
+        edges.append(Edge(self.block, self.variables, value))
+
+    def leave_turn(self, edges: PendingEdges) -> None:
+        """`break` or `continue`."""
+        self.jump(edges)
+        raise Unreachable
+
+    def reach(self, edges: PendingEdges, work: Callable[[], Value | None]) -> None:
+        """Do some work, and if control gets to its end, jump with its result."""
+        with contextlib.suppress(Unreachable):
+            value = work()
+            self.jump(edges, value or NONE)
+
+    def merge(self, edges: PendingEdges) -> Value:
+        """Go on where the paths of a junction meet, and return the value that they bring."""
+        if not edges:
+            raise Unreachable
+        if len(edges) == 1:
+            self.block, self.variables, value = edges[0]
+            return value
+        self.block = block = self.new_block()
+        site = self.site
+        for edge in edges:
+            edge.block.end = f"br label %{block.label}"
+
+        def merged(key: Hashable) -> Value | LazyPhi:
+            entries = [edge.variables.get(key, UNSET) for edge in edges]
+            if all(entry is entries[0] for entry in entries):
+                return entries[0]
+            return LazyPhi(lambda: self._merge(block, edges, list(map(resolve, entries)), (site, _name(key))))
+
+        self.variables = {key: merged(key) for key in {key: None for edge in edges for key in edge.variables}}
+        return self._merge(block, edges, [edge.value for edge in edges], site)
+
+    def branch_if(self, condition: Value, otherwise: PendingEdges) -> None:
+        """Go on if a boolean is true, and jump if it is false."""
+        if known(condition) is None:
+            yes, no = self.new_block(), self.new_block()
+            self.block.end = f"br i1 {self.bit(condition)}, label %{yes.label}, label %{no.label}"
+            otherwise.append(Edge(no, dict(self.variables), NONE))
+            self.block = yes
+        elif not known(condition):
+            self.jump(otherwise)
+            raise Unreachable
+
+    def branch(self, condition: Value, yes: Callable[[], Value | None], no: Callable[[], Value | None]) -> Value:
+        """Do one thing or the other, and return its result."""
+        if known(condition) is not None:
+            return (yes() if known(condition) else no()) or NONE
+        otherwise: PendingEdges = []
+        done: PendingEdges = []
+        site = self.site
+        self.branch_if(condition, otherwise)
+        self.reach(done, yes)
+        self.merge(otherwise)
+        self.reach(done, no)
+        self.site = site
+        return self.merge(done)
+
+    def split(self, value: Value, work: Callable[[Value], Value | None]) -> Value:
+        """Do some work on a value, or on whichever member of a union it is."""
+        if not isinstance(value.type, Union):
+            return work(value) or NONE
+        done: PendingEdges = []
+        site = self.site
+        for number, member in enumerate(unbundle(value)):
+            otherwise: PendingEdges = []
+            self.branch_if(self.boolean(self.emit(f"icmp eq i64 {value.parts[0]}, {number}")), otherwise)
+            self.site = site, number
+            self.reach(done, lambda: work(member))  # noqa: B023 - called at once
+            self.merge(otherwise)
+        self.site = site
+        return self.merge(done)
+
+    def loop(self, changing: Iterable[Hashable], turn: Callable[[PendingEdges], None]) -> None:
+        """Repeat `turn`, which may assign the variables `changing`, until it jumps to the junction that it is given."""
+        before, site = Edge(self.block, self.variables, NONE), self.site
+        self.block = head = self.new_block()
+        before.block.end = f"br label %{head.label}"
+        again: PendingEdges = []
+        out: PendingEdges = []
+        unfinished: list[tuple[Hashable, Cell, Value]] = []
+
+        def finish() -> None:
+            while unfinished:
+                key, cell, carried = unfinished.pop()
+                edges = [before, *again]
+                values = [resolve(edge.variables.get(key, UNSET)) for edge in edges]
+                for value in values:
+                    self.inference.widen(cell, value.type)
+                if cell.type == carried.type:  # else another pass follows
+                    self._phi(head, edges, values, carried)
+
+        def carry(key: Hashable) -> Value:
+            cell = self.inference.cell((site, _name(key)))
+            first = _unlimited(resolve(before.variables.get(key, UNSET)).type)
+            cell.type = self.inference.join(cell.type, first, cell, widen=True)
+            carried = Value(cell.type, tuple(self.name() for _ in cell.type.registers))
+            unfinished.append((key, cell, carried))
+            laters[key].value = carried
+            if closed:
+                finish()
+            return carried
+
+        laters = {key: LazyPhi(lambda key=key: carry(key)) for key in changing}  # type: ignore[misc]
+        self.variables = {**before.variables, **laters}
+        outer, closed = self.loops, False
+        self.loops = (*outer, head)
+        self.reach(again, lambda: turn(out))
+        self.loops, closed = outer, True
+        for edge in again:
+            edge.block.end = f"br label %{head.label}"
+        finish()
+        self.site = site
+        self.merge(out)
+
+    def bit(self, value: Value) -> str:
+        """Return the `i1` that tells whether an integer is not 0."""
+        return self.emit(f"icmp ne i64 {value.parts[0]}, 0")
+
+    def boolean(self, bit: str, cls: type = bool) -> Value:
+        return Value(Int(0, 1, frozenset({cls})), (self.emit(f"zext i1 {bit} to i64"),))
+
+    def convert(self, value: Value, kind: Type) -> Value:
+        """Return a value in the form of a type that holds it."""
+        if value.type == kind:
+            return value
+        if isinstance(kind, Lanes):
+            return Value(kind, (self.spread(value, kind),))
+        if isinstance(kind, Union):
+            return self._to_union(value, kind)
+        if isinstance(value.type, Struct) and isinstance(kind, Struct):
+            items = [self.convert(item, wanted) for item, wanted in zip(unbundle(value), kind.items)]
+            return bundle(items, kind.cls, kind.names)
+        if isinstance(value.type, Struct) and isinstance(kind, List):
+            return self.new_list(kind, unbundle(value))
+        return Value(kind, value.parts)
+
+    def spread(self, value: Value, kind: Lanes) -> str:
+        """Return an integer, a ramp or a vector as a vector of some width."""
+        own, [operand], lane = value.type, value.parts, f"i{kind.bits}"
+        if isinstance(own, Lanes) and not own.slope:
+            change = "sext" if own.bits < kind.bits else "trunc"
+            return operand if own.bits == kind.bits else self.emit(f"{change} {own.vector} {operand} to {kind.vector}")
+        one = self.emit(
+            f"insertelement {kind.vector} poison, {lane} {self.emit(f'trunc i64 {operand} to {lane}')}, i64 0"
+        )
+        every = self.emit(f"shufflevector {kind.vector} {one}, {kind.vector} poison, <{LANES} x i32> zeroinitializer")
+        if not isinstance(own, Lanes):
+            return every
+        return self.emit(f"add {kind.vector} {every}, <{', '.join(f'{lane} {n * own.slope}' for n in range(LANES))}>")
+
+    def _to_union(self, value: Value, kind: Union) -> Value:
+        families = [member.family for member in kind.members]
+        members = unbundle(value) if isinstance(value.type, Union) else [value]
+        numbers = [families.index(member.type.family) for member in members]
+        tag = str(numbers[0])
+        for old, new in enumerate(numbers[1:], 1):
+            tag = self.emit(f"select i1 {self.emit(f'icmp eq i64 {value.parts[0]}, {old}')}, i64 {new}, i64 {tag}")
+        parts = [tag]
+        given = dict(zip(numbers, members))
+        for number, member in enumerate(kind.members):
+            parts += (
+                self.convert(given[number], member).parts
+                if number in given
+                else map(_ZERO.__getitem__, member.registers)
+            )
+        return Value(kind, tuple(parts))
+
+    def _merge(self, block: Block, edges: PendingEdges, values: list[Value], site: Hashable) -> Value:
+        if all(value == values[0] for value in values):
+            return values[0]
+        kind: Type = Nothing()
+        for value in values:
+            kind = self.inference.join(kind, value.type, site)
+        merged = Value(kind, tuple(self.name() for _ in kind.registers))
+        self._phi(block, edges, values, merged)
+        return merged
+
+    def _phi(self, block: Block, edges: PendingEdges, values: list[Value], merged: Value) -> None:
+        sources = []
+        for edge, value in zip(edges, values):
+            with self.at(edge.block):
+                sources.append([f"[{part}, {edge.block.exit}]" for part in self.convert(value, merged.type).parts])
+        for name, register, *choices in zip(merged.parts, merged.type.registers, *sources):
+            block.phis.append(f"{name} = phi {register} {', '.join(choices)}")
+
+
+def _name(key: Hashable) -> Hashable:
+    """What identifies a variable from one pass to the next."""
+    return getattr(key, "site", key)
+
+
+def _unlimited(kind: Type) -> Type:
+    """Forget the limits of what a loop changes: to find them would take a pass for each size class."""
+    if isinstance(kind, Struct):
+        return attrs.evolve(kind, items=tuple(map(_unlimited, kind.items)))
+    if isinstance(kind, Int):
+        return Int(0, 1, kind.classes) if kind.classes == {bool} else Int(classes=kind.classes)
+    return kind

@@ -1,0 +1,152 @@
+"""The compiler's picture of a running function. Every call is inlined, so all of this exists only while compiling."""
+
+import ast
+import functools
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any, NamedTuple
+
+import attrs
+
+from backtrack.compiler.codegen.builder import Block
+from backtrack.compiler.codegen.ssa import PendingEdges
+from backtrack.compiler.types.types import Value
+from backtrack.introspect.source import Definition
+
+Consumer = Callable[[Value], object]
+"""Emits the code that deals with one item or result."""
+
+Comprehension = ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp
+SET_ORDER = "the order of a set (sort it)"
+"""What is refused where a set feeds a frame that is not `indifferent`."""
+SOURCE = ".source"
+"""The variable through which a comprehension gets its outermost iterable."""
+
+
+@attrs.define(eq=False)
+class Frame:
+    function: Any
+    """The function whose globals and closure are in sight."""
+    tree: Definition
+    outer: "Frame | None"
+    """The frame around a lambda, comprehension or inner function."""
+    caller: "Frame | None"
+    site: Hashable
+    hook: str | None
+    returns: PendingEdges = attrs.Factory(list)
+    on_return: Consumer | None = None
+    on_yield: Consumer | None = None
+    lent: frozenset["Variable"] = frozenset()
+    """The variables that a generator's consumer assigns, and so change in each of the generator's loops."""
+    exits: list[tuple[PendingEdges, PendingEdges]] = attrs.Factory(list)
+    """Where `break` and `continue` go, for each loop."""
+
+    indifferent: "Frame | None" = None
+    """The function that takes what this frame's loops give, if it has declared that the order does not matter."""
+    unordered: bool = False
+    """Whether a set has fed this function."""
+
+    @property
+    def ours(self) -> bool:
+        """Whether this is the library's own code."""
+        return str(self.function.__module__).startswith("backtrack.")
+
+    @property
+    def checked(self) -> bool:
+        return not getattr(self.function, "unchecked", False)
+
+    def owner(self, name: str) -> "Frame | None":
+        """Return the frame of which a name is a local variable."""
+        return self if name in local_names(self.tree) else self.outer and self.outer.owner(name)
+
+
+class Variable(NamedTuple):
+    frame: Frame
+    name: str
+
+    @property
+    def site(self) -> Hashable:
+        return self.frame.site, self.name
+
+
+class Closure(NamedTuple):
+    """A function, with the frame that it was defined in and its default arguments."""
+
+    function: Any
+    tree: Definition
+    outer: Frame | None = None
+    defaults: dict[str, Value] | None = None
+
+
+class Method(NamedTuple):
+    function: Value
+    receiver: Value
+
+
+class Hook(NamedTuple):
+    """A method of the problem, as the kernel holds it."""
+
+    name: str
+    method: object
+
+
+class Super(NamedTuple):
+    cls: type
+    receiver: Value
+
+
+@attrs.define(eq=False)
+class Generator:
+    """A generator that has not started. It runs, inlined, in the one loop that consumes it."""
+
+    frame: Frame
+    arguments: dict[Hashable, Value]
+    loops: tuple[Block, ...]
+    used: bool = False
+
+
+def own_nodes(tree: ast.AST) -> Iterator[ast.AST]:
+    """Yield the nodes of one scope, without those of the scopes inside it."""
+    for child in ast.iter_child_nodes(tree):
+        yield child
+        if not isinstance(child, Definition | Comprehension):
+            yield from own_nodes(child)
+
+
+@functools.lru_cache(maxsize=4096)
+def local_names(tree: ast.AST) -> frozenset[str]:
+    """Return the names that a function or a statement assigns."""
+    names = set()
+    for node in own_nodes(tree):
+        match node:
+            case ast.Name(id=name, ctx=ast.Store() | ast.Del()) | ast.arg(arg=name) | ast.FunctionDef(name=name):
+                names.add(name)
+    return frozenset(names)
+
+
+@functools.lru_cache(maxsize=4096)
+def is_generator(tree: Definition) -> bool:
+    return any(isinstance(node, ast.Yield | ast.YieldFrom) for node in own_nodes(tree))
+
+
+def is_linear(tree: Definition) -> bool:
+    """Tell whether a function calls itself by name in just one place."""
+    calls = (node.func for node in ast.walk(tree) if isinstance(node, ast.Call))
+    return [getattr(call, "id", None) or getattr(call, "attr", "") for call in calls].count(
+        getattr(tree, "name", None)
+    ) == 1
+
+
+@functools.lru_cache(maxsize=4096)
+def as_generator(node: Comprehension) -> ast.FunctionDef:
+    """Return the generator function that a comprehension stands for."""
+    item = ast.Tuple([node.key, node.value], ast.Load()) if isinstance(node, ast.DictComp) else node.elt
+    body: ast.stmt = ast.Expr(ast.Yield(item))
+    for clause in reversed(node.generators):
+        for condition in reversed(clause.ifs):
+            body = ast.If(condition, [body], [])
+        source = ast.Name(SOURCE, ast.Load()) if clause is node.generators[0] else clause.iter
+        body = ast.For(clause.target, source, [body], [], None)
+    [function] = ast.parse("def comprehension(source): pass").body
+    assert isinstance(function, ast.FunctionDef)
+    function.args.args[0].arg, function.body = SOURCE, [body]
+    return function

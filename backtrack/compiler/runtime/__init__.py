@@ -1,0 +1,1 @@
+"""Running compiled code, and moving values into and out of its memory."""

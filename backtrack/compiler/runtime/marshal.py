@@ -1,0 +1,298 @@
+"""The memory of one compiled search: packs Python's values into it, and reads values out."""
+
+import array
+import collections
+import ctypes
+import enum
+import functools
+import itertools
+import mmap
+import struct
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from backtrack.compiler.codegen.builder import ENCODING, Unsupported
+from backtrack.compiler.codegen.memory import HEADER
+from backtrack.compiler.stdlib import STAND_INS, stand_in
+from backtrack.compiler.types.typeof import MEMBER, Reserve, element_type, is_record
+from backtrack.compiler.types.types import (
+    RESIZED,
+    Float,
+    Int,
+    List,
+    Static,
+    Struct,
+    Text,
+    Type,
+    Union,
+    Unset,
+    layout,
+    stride,
+)
+from backtrack.errors import Bailout
+from backtrack.plugins.contract import attributes
+
+Columns = list[Sequence[Any]]
+"""For each part of a type, that part of every value."""
+
+MARGIN = 256
+"""Bytes that a vector may read before or after a list."""
+_WORDS = {1: "B", 2: "H", 4: "I", 8: "Q"}
+_NO_RESERVE = 0x4000 if sys.platform == "linux" else 0  # else a small machine refuses address space that it lacks
+_PRIVATE = {} if sys.platform == "win32" else {"flags": mmap.MAP_PRIVATE | _NO_RESERVE}
+
+
+class SignatureMismatch(Bailout):
+    """A value is not of the type that the code was compiled for."""
+
+
+class Full(Exception):
+    """The image has too little room."""
+
+
+class Arena:
+    """Address space, which takes up memory only where it is written."""
+
+    def __init__(self, size: int) -> None:
+        self.memory = mmap.mmap(-1, size, **_PRIVATE)
+        self.base = ctypes.addressof(ctypes.c_char.from_buffer(self.memory))
+        self.top = self.base + MARGIN
+        self.end = self.base + size - MARGIN
+        self.records: set[int] = set()
+        """The ids of the objects that were copied by value."""
+        self._lists: dict[int, tuple[List, int, int, object]] = {}
+        self._arrays: list[Any] = []
+        self._stand_ins: dict[int, tuple[object, object]] = {}
+
+    def allocate(self, size: int) -> int:
+        address = self.top
+        self.top += -(-size // 16) * 16
+        if self.top > self.end:
+            raise Full
+        return address
+
+    def get(self, address: int, size: int) -> bytes:
+        return self.memory[address - self.base : address - self.base + size]
+
+    def put(self, address: int, data: bytes) -> None:
+        self.memory[address - self.base : address - self.base + len(data)] = data
+
+    def write(self, address: int, kind: Type, values: Sequence[Any]) -> None:
+        """Store values one after another."""
+        self.put(address, self._pack(kind, values))
+
+    def write_one(self, address: int, kind: Type, value: Any) -> None:
+        """Store one value. An integer takes a short cut, because a search sets dozens."""
+        if type(kind) is Int and type(value) in kind.classes and kind.low <= value <= kind.high:
+            if code := kind.formats[0]:
+                struct.pack_into(code, self.memory, address - self.base, int(value))
+        elif type(value) is Reserve:
+            self.put(address, HEADER.pack(self.allocate(value.size * stride(kind.inner[0])), value.size, 0))
+        else:
+            self.write(address, kind, [value])
+
+    def read_one(self, address: int, kind: Type) -> Any:
+        if type(kind) is Int and (code := kind.formats[0]):
+            return struct.unpack_from(code, self.memory, address - self.base)[0]
+        return self.read(address, kind, 1)[0]
+
+    def read(self, address: int, kind: Type, count: int) -> Sequence[Any]:
+        """Load values that lie one after another."""
+        if not count:
+            return []
+        size = stride(kind)
+        data = self.get(address, count * size)
+        if count < 100 or not isinstance(kind, Struct | Union) or not size:
+            return self._unpack(data, kind, count)
+        # Solutions have most of their values in common, so each is built just once.
+        records: list[Any]
+        if size in _WORDS:
+            records = memoryview(data).cast(_WORDS[size]).tolist()  # type: ignore[call-overload]
+        else:
+            records = [data[start : start + size] for start in range(0, len(data), size)]
+        places = dict(zip(records, range(0, len(data), size)))
+        distinct = self._unpack(b"".join(data[start : start + size] for start in places.values()), kind, len(places))
+        return list(map(dict(zip(places, distinct)).__getitem__, records))
+
+    def _unpack(self, data: bytes, kind: Type, count: int) -> Sequence[Any]:
+        codes = [code for code in kind.formats if code]
+        if len(codes) == 1:
+            columns: Columns = [memoryview(data).cast(codes[0]).tolist()]  # type: ignore[call-overload]
+        else:
+            columns = list(zip(*layout(kind.formats)[1].iter_unpack(data))) if codes else []
+        stored = iter(columns)
+        return self._values(kind, [next(stored) if code else () for code in kind.formats], count)
+
+    def _pack(self, kind: Type, values: Sequence[Any]) -> bytes:
+        if not values:
+            return b""
+        stored = [(code, column) for code, column in zip(kind.formats, self._columns(kind, values)) if code]
+        if len(stored) == 1:
+            return array.array(*stored[0]).tobytes()
+        return b"".join(map(layout(kind.formats)[1].pack, *(column for _, column in stored))) if stored else b""
+
+    def _columns(self, kind: Type, values: Sequence[Any]) -> Columns:
+        classes = set(map(type, values))
+        match kind:
+            case Int() if classes <= kind.classes and kind.low <= min(values) and max(values) <= kind.high:
+                return [values if classes <= {int, bool} else list(map(int, values))]
+            case Float() if classes == {kind.cls}:
+                return [values]
+            case Text() if classes == {str}:
+                data = "".join(values).encode(*ENCODING)
+                return [self._lay_out(data, 4, lengths := list(map(len, values))), lengths]
+            case Static() if all(value is kind.thing for value in values):
+                return []
+            case Union():
+                return self._union(kind, values)
+            case List() if classes == {kind.cls}:
+                return self._lists_of(kind, values)
+            case Struct() if classes <= STAND_INS.keys():
+                return self._columns(kind, [stand_in(value, self._stand_ins) for value in values])
+            case Struct() if classes == {kind.cls}:
+                return [
+                    column
+                    for item, some in zip(kind.items, self._items(kind, values))
+                    for column in self._columns(item, some)
+                ]
+        raise SignatureMismatch
+
+    def _items(self, kind: Struct, values: Sequence[Any]) -> Columns:
+        if not issubclass(kind.cls, tuple):
+            self.records.update(map(id, values))
+            if is_record(values[0]) and not all(attributes(value).keys() <= set(kind.names) for value in values):
+                raise SignatureMismatch
+            return [[getattr(value, name, Unset) for value in values] for name in kind.names]
+        if set(map(len, values)) != {len(kind.items)}:
+            raise SignatureMismatch
+        return list(zip(*values))
+
+    def _union(self, kind: Union, values: Sequence[Any]) -> Columns:
+        numbers = {cls: number for number, member in enumerate(kind.members) for cls in _classes(member)}
+        values = [stand_in(value, self._stand_ins) if type(value) in STAND_INS else value for value in values]
+        if not numbers.keys() >= set(map(type, values)):
+            raise SignatureMismatch
+        tags = [numbers[type(value)] for value in values]
+        columns: Columns = [tags]
+        for number, member in enumerate(kind.members):
+            own = [value for value, tag in zip(values, tags) if tag == number]
+            for column in self._columns(member, own) if own else [()] * len(member.formats):
+                parts = iter(column)
+                columns.append([next(parts) if tag == number else 0 for tag in tags])
+        return columns
+
+    def _lists_of(self, kind: List, values: Sequence[Any]) -> Columns:
+        kind = kind.root
+        if issubclass(kind.cls, tuple):
+            return self._place(kind, values)
+        fresh = list({id(value): value for value in values if id(value) not in self._lists}.values())
+        if fresh:
+            for value, address, length in zip(fresh, *self._place(kind, fresh)):
+                self._lists[id(value)] = kind, address, length, value
+        kinds, addresses, lengths, _ = zip(*(self._lists[id(value)] for value in values))
+        if set(kinds) != {kind}:  # one list under two types, which the code takes to be apart
+            raise SignatureMismatch
+        return [addresses, lengths]
+
+    def _place(self, kind: List, values: Sequence[Any]) -> Columns:
+        element, lengths = kind.cell.type, list(map(len, values))
+        if any(getattr(value, "maxlen", None) is not None for value in values if kind.cls is collections.deque):
+            raise SignatureMismatch
+        if kind.cell.fixed and not isinstance(element, List):
+            data = b"".join(self._bytes(value, element) for value in values)
+        else:
+            data = self._pack(
+                element,
+                values[0] if len(values) == 1 and kind.cls is list else list(itertools.chain.from_iterable(values)),
+            )
+        addresses = self._lay_out(data, stride(element), lengths)
+        if RESIZED not in kind.flags:
+            return [addresses, lengths]
+        headers = self.allocate(HEADER.size * len(values))
+        self.put(headers, b"".join(map(HEADER.pack, addresses, lengths, lengths)))
+        return [range(headers, headers + HEADER.size * len(values), HEADER.size), [0] * len(values)]
+
+    def _lay_out(self, data: bytes, size: int, lengths: list[int]) -> list[int]:
+        """Store the elements of some sequences, end to end, and return where each sequence starts."""
+        start = self.allocate(len(data))
+        self.put(start, data)
+        return [start + size * before for before in itertools.accumulate(lengths[:-1], initial=0)]
+
+    def _bytes(self, buffer: Any, element: Type) -> bytes:
+        try:
+            if element_type(buffer) != element or getattr(buffer, "ndim", 1) != 1:
+                raise SignatureMismatch
+        except Unsupported:
+            raise SignatureMismatch from None
+        if hasattr(buffer, "flags") and len(buffer):
+            if not buffer.flags.writeable:
+                raise SignatureMismatch
+            self._arrays.append(buffer)
+        return memoryview(buffer).tobytes()
+
+    def require_apart(self) -> None:
+        """Refuse numpy arrays that overlap, because their copies do not."""
+        if self._arrays:
+            from numpy.lib.array_utils import byte_bounds
+
+            spans = sorted(map(byte_bounds, self._arrays))
+            if any(later < end for (_, end), (later, _) in itertools.pairwise(spans)):
+                raise SignatureMismatch
+
+    def _sequence(self, kind: List, address: int, length: int) -> Any:
+        if RESIZED in kind.flags:
+            address, length, _ = HEADER.unpack(self.get(address, HEADER.size))
+        return kind.cls(self.read(address, kind.cell.type, length))
+
+    def _values(self, kind: Type, columns: Columns, count: int) -> Sequence[Any]:
+        match kind:
+            case Int():
+                numbers, [cls] = columns[0] or [kind.low] * count, kind.classes
+                return numbers if cls is int else list(map(cls, numbers))
+            case Float():
+                return columns[0] if kind.cls is float else list(map(kind.cls, columns[0]))
+            case Text():
+                return _each_once(lambda address, size: ctypes.string_at(address, 4 * size).decode(*ENCODING), columns)
+            case Static():
+                return [kind.thing] * count
+            case List():
+                return _each_once(functools.partial(self._sequence, kind), columns)
+            case Union():
+                tags, *others = columns
+                members = []
+                for number, (member, parts) in enumerate(zip(kind.members, _divide(kind, others))):
+                    own = [tag == number for tag in tags]
+                    members.append(
+                        iter(self._values(member, [list(itertools.compress(p, own)) for p in parts], sum(own)))
+                    )
+                return [next(members[tag]) for tag in tags]
+        assert isinstance(kind, Struct)
+        items = [self._values(item, parts, count) for item, parts in zip(kind.items, _divide(kind, columns))]
+        maker: Any = kind.cls
+        if issubclass(kind.cls, enum.Enum):
+            return [maker[name] for name in items[MEMBER.index("name")]]
+        tuples = list(zip(*items)) if items else [()] * count
+        return tuples if maker is tuple else [tuple.__new__(maker, row) for row in tuples]
+
+
+def _divide(kind: Struct | Union, columns: Columns) -> list[Columns]:
+    """Return the columns of each item or member."""
+    parts = iter(columns)
+    return [[next(parts) for _ in item.formats] for item in kind.inner]
+
+
+def _each_once(read: Callable[[int, int], Any], columns: Columns) -> list[Any]:
+    """Read the strings or tuples at some addresses, most of which the solutions of a slice have in common."""
+    return list(map(functools.cache(read), *columns))
+
+
+def _classes(kind: Type) -> frozenset[type]:
+    match kind:
+        case Int():
+            return kind.classes
+        case Float() | Struct() | List():
+            return frozenset({kind.cls})
+        case Static():
+            return frozenset({type(kind.thing)})
+    return frozenset({str})

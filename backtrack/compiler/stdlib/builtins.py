@@ -1,0 +1,293 @@
+"""The built-in functions on iterables, and some of `itertools`."""
+
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from backtrack.compiler.stdlib.intrinsics import (
+    any_order,
+    assume_range,
+    blank,
+    depends_on_order,
+    extreme,
+    initialize,
+    is_known,
+    limit_of,
+    narrow,
+    refuse,
+    unchecked,
+)
+
+COMPENSATES = sys.version_info >= (3, 12)
+"""Whether `sum` carries the rounding errors of floats along."""
+COMPENSATES_INTEGERS = sys.version_info >= (3, 14)
+
+
+class Missing:
+    """An argument that was left out."""
+
+
+def list_(items: Any = ()) -> list[Any]:
+    collected = []
+    for item in items:
+        collected.append(item)
+    return collected
+
+
+def tuple_(items: Any = ()) -> Any:
+    if is_known(items):
+        return (*items,)
+    listed = list(items)
+    frozen = blank(tuple, len(listed))
+    for position, item in enumerate(listed):
+        initialize(frozen, position, item)
+    return frozen
+
+
+def indexable(items: Any) -> Any:
+    return items if isinstance(items, (list, tuple, range, str)) else list(items)
+
+
+def chain(*iterables: Any) -> Iterator[Any]:
+    for items in iterables:
+        yield from items
+
+
+@unchecked
+def enumerate_(items: Any, start: int = 0) -> Iterator[tuple[int, Any]]:
+    index = 0
+    for item in items:
+        yield _sum(int(start), assume_range(index, 0, _greatest_index(items))), item
+        index += 1  # noqa: SIM113
+
+
+def _greatest_index(items: Any) -> Any:
+    return limit_of(len(items)) if isinstance(items, (list, tuple)) else 1 << 62
+
+
+def _sum(a: Any, b: Any) -> Any:
+    return a + b
+
+
+def zip_(first: Any, *others: Any, strict: bool = False) -> Iterator[tuple[Any, ...]]:
+    if strict:
+        refuse("zip with strict")
+    columns = _each(indexable, others)
+    for index, item in enumerate(first):
+        for column in columns:
+            if index >= len(column):
+                return
+        yield (item, *_each(lambda column: column[index], columns))  # noqa: B023
+
+
+def _each(function: Any, items: tuple[Any, ...]) -> tuple[Any, ...]:
+    """`map` on a tuple of known length. The recursion ends while compiling."""
+    return (function(items[0]), *_each(function, items[1:])) if items else ()
+
+
+def map_(function: Any, *iterables: Any) -> Iterator[Any]:
+    for arguments in zip(*iterables):
+        yield function(*arguments)
+
+
+def filter_(function: Any, items: Any) -> Iterator[Any]:
+    for item in items:
+        if item if function is None else function(item):
+            yield item
+
+
+def reversed_(items: Any) -> Iterator[Any]:
+    if isinstance(items, (dict, set, frozenset)):
+        refuse("reversed on a dictionary or set")
+    return (items[index] for index in range(len(items) - 1, -1, -1))
+
+
+def trimmed(items: list[Any], head: int, tail: int) -> list[Any]:
+    """What a starred target gets."""
+    return items[head : len(items) - tail]
+
+
+def reduce(function: Any, items: Any, *start: Any) -> Any:
+    total: Any = None
+    for item in chain(start, items):
+        total = (item if total is None else function(total[0], item),)
+    return total[0]
+
+
+def next_(items: Any, default: Any = Missing) -> Any:
+    if isinstance(items, (list, tuple, range, dict, set)):
+        raise TypeError
+    for item in items:
+        return item
+    if default is Missing:
+        raise StopIteration
+    return default
+
+
+def any_(items: Any) -> bool:
+    any_order()
+    for item in items:  # noqa: SIM110
+        if item:
+            return True
+    return False
+
+
+def all_(items: Any) -> bool:
+    any_order()
+    for item in items:  # noqa: SIM110
+        if not item:
+            return False
+    return True
+
+
+def sum_(items: Any, start: Any = 0) -> Any:
+    any_order()
+    total, error = start, 0.0
+    for item in items:
+        if not isinstance(item, int):
+            depends_on_order()
+        if COMPENSATES and (type(item) is float or (COMPENSATES_INTEGERS and type(item) is int)):
+            error += narrow(total, lambda before: _rounding_error(before, item))  # noqa: B023
+        total = total + item
+    return narrow(total, lambda sum: sum + error if type(sum) is float and 0 < abs(error) < float("inf") else sum)
+
+
+def _rounding_error(total: Any, item: Any) -> Any:
+    if type(total) is not float:
+        return 0.0
+    return total - (total + item) + item if abs(total) >= abs(item) else item - (total + item) + total
+
+
+def prod(items: Any, *, start: Any = 1) -> Any:
+    for item in items:
+        start = start * item
+    return start
+
+
+def min_(*arguments: Any, key: Any = None, default: Any = Missing) -> Any:
+    return _extreme(False, arguments, key, default)
+
+
+def max_(*arguments: Any, key: Any = None, default: Any = Missing) -> Any:
+    return _extreme(True, arguments, key, default)
+
+
+def _extreme(greatest: bool, arguments: tuple[Any, ...], key: Any, default: Any) -> Any:
+    if len(arguments) == 2 and key is None:
+        return narrow(arguments[0], lambda a: narrow(arguments[1], lambda b: _better(greatest, a, b)))
+    items = arguments[0] if len(arguments) == 1 else arguments
+    any_order()
+    best: Any = None
+    for item in items:
+        if key is not None or isinstance(item, float):
+            depends_on_order()
+        rank = item if key is None else key(item)
+        if best is None or (rank > best[1] if greatest else rank < best[1]):
+            best = item, rank
+    if best is not None:
+        return best[0]
+    if default is Missing:
+        raise ValueError
+    return default
+
+
+def _better(greatest: bool, a: Any, b: Any) -> Any:
+    if isinstance(a, int) and isinstance(b, int):
+        return extreme(greatest, a, b)
+    return b if (b > a if greatest else b < a) else a
+
+
+def _first(pair: Any) -> Any:
+    return pair[0]
+
+
+def sorted_(items: Any, *, key: Any = None, reverse: bool = False) -> list[Any]:
+    any_order()
+    listed = []
+    for item in items:
+        if key is not None:
+            depends_on_order()
+        listed.append(item)
+    if reverse:
+        listed.reverse()
+    if key is None:
+        _sort(listed, lambda item: item)
+    else:
+        pairs = [(key(item), item) for item in listed]
+        _sort(pairs, _first)
+        listed = [pair[1] for pair in pairs]
+    if reverse:
+        listed.reverse()
+    return listed
+
+
+@unchecked
+def _sort(items: list[Any], key: Any) -> None:
+    """A stable merge sort, on runs that are first sorted by insertion."""
+    run = 16
+    for end in range(len(items)):
+        item, place = items[end], end
+        if key(item) != key(item):  # with a NaN, the result depends on the algorithm
+            raise ArithmeticError
+        while place % run and key(item) < key(items[place - 1]):
+            items[place] = items[place - 1]
+            place -= 1
+        items[place] = item
+    size = run
+    while size < len(items):
+        old = items[:]
+        for start in range(0, len(items), 2 * size):
+            left, right = start, min(start + size, len(items))
+            middle, stop = right, min(right + size, len(items))
+            for place in range(start, stop):
+                from_right = left == middle or (right < stop and key(old[right]) < key(old[left]))
+                items[place] = old[right if from_right else left]
+                left, right = left + (not from_right), right + from_right
+        size *= 2
+
+
+def accumulate(items: Any) -> Iterator[Any]:
+    total: Any = None
+    for item in items:
+        total = (item if total is None else total[0] + item,)
+        yield total[0]
+
+
+def pairwise(items: Any) -> Iterator[tuple[Any, Any]]:
+    listed = indexable(items)
+    for index in range(1, len(listed)):
+        yield listed[index - 1], listed[index]
+
+
+def product(*iterables: Any, repeat: int = 1) -> Iterator[tuple[Any, ...]]:
+    return _product(_repeat(_each(list, iterables), repeat))
+
+
+def _repeat(items: tuple[Any, ...], times: int) -> tuple[Any, ...]:
+    if not is_known(times):
+        refuse("a number of factors that is no constant")
+    return (*items, *_repeat(items, times - 1)) if times > 0 else ()
+
+
+def _product(factors: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
+    if not factors:
+        yield ()
+    else:
+        for item in factors[0]:
+            for others in _product(factors[1:]):
+                yield (item, *others)
+
+
+def combinations(items: Any, size: int) -> Iterator[tuple[Any, ...]]:
+    if not is_known(size):
+        refuse("combinations of a size that is no constant")
+    return _combinations(list(items), size, 0)
+
+
+def _combinations(items: list[Any], size: int, start: int) -> Iterator[tuple[Any, ...]]:
+    if size == 0:
+        yield ()
+    else:
+        for index in range(start, len(items)):
+            for others in _combinations(items, size - 1, index + 1):
+                yield (items[index], *others)

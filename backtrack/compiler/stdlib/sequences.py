@@ -1,0 +1,300 @@
+"""Ranges, bit masks, and the methods of tuples and lists."""
+
+import array
+import collections
+from collections.abc import Iterator
+from typing import Any
+
+import attrs
+
+from backtrack.compiler.stdlib import builtins
+from backtrack.compiler.stdlib.intrinsics import (
+    assume_range,
+    blank,
+    initialize,
+    lowest,
+    ones,
+    refuse,
+    resize,
+    unchecked,
+)
+from backtrack.compiler.stdlib.numbers import same
+
+
+@attrs.frozen(eq=False)
+class Range:
+    start: int
+    stop: int
+    step: int
+
+    @classmethod
+    def of(cls, numbers: range) -> "Range":
+        return cls(numbers.start, numbers.stop, numbers.step)
+
+    def __len__(self) -> int:
+        if self.step > 0:
+            return max(self.stop - self.start + (self.step - 1), 0) // self.step
+        return max(self.start - self.stop - (self.step + 1), 0) // -self.step
+
+    @unchecked
+    def at(self, index: int) -> Any:
+        """The number at an index that is within bounds."""
+        number = self.start + index * self.step
+        return (
+            assume_range(number, self.start, self.stop - 1)
+            if self.step > 0
+            else assume_range(number, self.stop + 1, self.start)
+        )
+
+    def __getitem__(self, index: int) -> Any:
+        if not isinstance(index, int):
+            refuse("a slice of a range")
+        if not -len(self) <= index < len(self):
+            raise IndexError
+        return self.at(index + len(self) if index < 0 else index)
+
+    def __contains__(self, number: int) -> bool:
+        inside = self.start <= number < self.stop if self.step > 0 else self.stop < number <= self.start
+        return inside and (number - self.start) % self.step == 0
+
+
+def range_(start: int, stop: int | None = None, step: int = 1) -> Range:
+    if step == 0:
+        raise ValueError
+    if stop is None:
+        return Range(0, int(start | 0), 1)
+    return Range(int(start | 0), int(stop | 0), int(step | 0))
+
+
+@attrs.frozen(eq=False)
+class Bits:
+    mask: int
+
+    @unchecked
+    def __iter__(self) -> Iterator[int]:
+        left = self.mask
+        while left:
+            yield lowest(assume_range(left, 0, self.mask))
+            left &= left - 1
+
+    def __len__(self) -> Any:
+        return ones(self.mask)
+
+    def __bool__(self) -> bool:
+        return self.mask != 0
+
+    def __contains__(self, position: int) -> bool:
+        return position >= 0 and self.mask >> position & 1 == 1
+
+    def __getitem__(self, index: int) -> int:
+        return tuple(self)[index]
+
+
+def bits_(mask: int) -> Bits:
+    if mask < 0:
+        raise ValueError
+    return Bits(assume_range(int(mask | 0), 0, mask | 0))
+
+
+@attrs.frozen(eq=False)
+class Slice:
+    start: int | None
+    stop: int | None
+    step: int | None
+
+    def within(self, size: int) -> range:
+        """The indices that it picks from a sequence."""
+        step = 1 if self.step is None else self.step
+        first, last = (0, size) if step > 0 else (size - 1, -1)
+        return range(_clamp(self.start, first, size, step), _clamp(self.stop, last, size, step), step)
+
+
+def _clamp(end: int | None, default: int, size: int, step: int) -> int:
+    if end is None:
+        return default
+    index = int(end | 0)
+    return max(index + size, -(step < 0)) if index < 0 else min(index, size - (step < 0))
+
+
+class Sequence:
+    """The methods of `tuple` and `bytes`, which the mutable sequences share."""
+
+    def __contains__(self: Any, wanted: Any) -> bool:
+        _require_element(self, wanted)
+        for item in self:  # noqa: SIM110 - `any` is built on loops like this one
+            if same(item, wanted):
+                return True
+        return False
+
+    def __getitem__(self: Any, where: Any) -> Any:
+        if not isinstance(where, Slice):
+            return self[where | 0]
+        indices = where.within(len(self))
+        part = blank(self, len(indices))
+        for position, index in enumerate(indices):
+            initialize(part, position, self[index])
+        return part
+
+    def __add__(self: Any, other: Any) -> Any:
+        if not _alike(self, other):
+            refuse("+ on sequences of different classes")
+        both = blank(self, len(self) + len(other))
+        for position, item in enumerate(builtins.chain(self, other)):
+            initialize(both, position, item)
+        return both
+
+    def __mul__(self: Any, times: int) -> Any:
+        many = blank(self, len(self) * max(times, 0))
+        for turn in range(times):
+            for position, item in enumerate(self):
+                initialize(many, turn * len(self) + position, item)
+        return many
+
+    __rmul__ = __mul__
+
+    def __eq__(self: Any, other: Any) -> bool:
+        if not _alike(self, other):
+            if not (other is None or isinstance(other, (int, float, str, list, tuple))) or isinstance(other, Bits):
+                refuse("== on sequences of different classes")
+            return False
+        return len(self) == len(other) and _agreement(self, other) == len(self)
+
+    def __lt__(self: Any, other: Any) -> Any:
+        at = _agreement(self, other)
+        return self[at] < other[at] if at < min(len(self), len(other)) else len(self) < len(other)
+
+    def __le__(self: Any, other: Any) -> Any:
+        at = _agreement(self, other)
+        return self[at] <= other[at] if at < min(len(self), len(other)) else len(self) <= len(other)
+
+    def count(self: Any, wanted: Any) -> int:
+        _require_element(self, wanted)
+        return sum(int(same(item, wanted)) for item in self)
+
+    def index(self: Any, wanted: Any) -> int:
+        _require_element(self, wanted)
+        for position, item in enumerate(self):
+            if same(item, wanted):
+                return position
+        raise ValueError
+
+
+def _require_element(sequence: Any, wanted: Any) -> None:
+    if isinstance(sequence, (bytes, bytearray)):
+        if not isinstance(wanted, int):
+            refuse("a search for bytes among bytes")
+        if not 0 <= wanted < 256:
+            raise ValueError
+
+
+def _alike(a: Any, b: Any) -> bool:
+    tuples = isinstance(a, tuple) and isinstance(b, tuple) and not isinstance(b, Bits)
+    return tuples or (isinstance(a, list) and isinstance(b, list))
+
+
+def _agreement(a: Any, b: Any) -> int:
+    """The length of the common start of two sequences."""
+    if not _alike(a, b):
+        refuse("a comparison of sequences of different classes")
+    for position in range(min(len(a), len(b))):
+        if not same(a[position], b[position]):
+            return position
+    return min(len(a), len(b))
+
+
+class MutableSequence(Sequence):
+    """The methods of `list`, `bytearray` and `array.array`."""
+
+    @unchecked
+    def append(self: Any, item: Any) -> None:
+        size = len(self)
+        resize(self, size + 1)
+        self[size] = item
+
+    def extend(self: Any, items: Any) -> None:
+        for item in (
+            list(items) if isinstance(items, (list, bytearray, array.array, collections.deque)) else items
+        ):  # they may be these very items
+            self.append(item)
+
+    def __iadd__(self: Any, items: Any) -> Any:
+        self.extend(items)
+        return self
+
+    def __imul__(self: Any, times: int) -> Any:
+        self[:] = self * times
+        return self
+
+    def insert(self: Any, index: int, item: Any) -> None:
+        place = _clamp(index, 0, len(self), 1)
+        self.append(item)
+        for position in range(len(self) - 1, place, -1):
+            self[position] = self[position - 1]
+        self[place] = item
+
+    def pop(self: Any, index: int = -1) -> Any:
+        item = self[index]
+        if index != -1:
+            for position in range(index % len(self), len(self) - 1):
+                self[position] = self[position + 1]
+        resize(self, len(self) - 1)
+        return item
+
+    def remove(self: Any, item: Any) -> None:
+        self.pop(self.index(item))
+
+    def clear(self: Any) -> None:
+        resize(self, 0)
+
+    def copy(self: Any) -> Any:
+        return self[:]
+
+    def reverse(self: Any) -> None:
+        for position in range(len(self) // 2):
+            self[position], self[~position] = self[~position], self[position]
+
+    def sort(self: Any, *, key: Any = None, reverse: bool = False) -> None:
+        for position, item in enumerate(sorted(self, key=key, reverse=reverse)):
+            self[position] = item
+
+    def __setitem__(self: Any, where: Any, items: Any) -> None:
+        if not isinstance(where, Slice) or where.step is not None:
+            refuse("an assignment to anything but an element or a plain slice")
+        new, indices = list(items), where.within(len(self))
+        tail = self[indices.start + len(indices) :]
+        resize(self, indices.start)
+        for item in builtins.chain(new, tail):
+            self.append(item)
+
+    def __delitem__(self: Any, where: Any) -> None:
+        if isinstance(where, Slice):
+            self[where] = ()
+        else:
+            self.pop(where)
+
+
+class Deque:
+    """The methods of `collections.deque`. Those of the left end move every item, which suits the short ones."""
+
+    __contains__, append, clear, count = (
+        Sequence.__contains__,
+        MutableSequence.append,
+        MutableSequence.clear,
+        Sequence.count,
+    )
+    extend = MutableSequence.extend
+
+    def pop(self: Any) -> Any:
+        return MutableSequence.pop(self)
+
+    def popleft(self: Any) -> Any:
+        return MutableSequence.pop(self, 0)
+
+    def appendleft(self: Any, item: Any) -> None:
+        MutableSequence.insert(self, 0, item)
+
+
+def deque_(items: Any = ()) -> Any:
+    queue = blank(collections.deque, 0)
+    queue.extend(items)
+    return queue

@@ -1,0 +1,378 @@
+"""Sets and dictionaries, as hash tables made of lists. Python runs this same code to build the initial ones."""
+
+import enum
+from collections.abc import Iterator
+from numbers import Integral
+from typing import Any, Self
+
+import attrs
+
+from backtrack.compiler.stdlib.intrinsics import (
+    any_order,
+    may_change_state,
+    narrow,
+    refuse,
+    require_any_order,
+    unchecked,
+)
+
+_MASK = (1 << 31) - 1
+
+
+def digest(key: Any) -> Any:
+    """Return a hash below 2**31, under which nearby integers do not collide."""
+    if isinstance(key, (int, Integral)):
+        number = int(key)
+        return (number ^ ((number >> 6 ^ number >> 33) & _MASK) * 0x9E3779B1 >> 16) & _MASK
+    if isinstance(key, enum.Enum):
+        return key._sort_order_  # type: ignore[attr-defined]
+    if key is None:
+        return 0
+    if not isinstance(key, (tuple, str)):
+        refuse("a key that is no integer, string or tuple")
+    mixed = 0
+    for item in key:
+        mixed = (mixed & _MASK) * 41 + (ord(item) if isinstance(key, str) else narrow(item, digest)) & _MASK
+    return mixed
+
+
+@attrs.frozen(eq=False)
+class Table:
+    """Keys in the order of their coming. Those with one hash form a chain of entries, each a position plus 1."""
+
+    members: list[Any]
+    heads: list[int]
+    links: list[int]
+
+    def __len__(self) -> int:
+        return len(self.members)
+
+    def __contains__(self, key: Any) -> bool:
+        return self._entry(key) > 0
+
+    @unchecked
+    def _chain(self, key: Any) -> Any:
+        return narrow(key, digest) & len(self.heads) - 1
+
+    @unchecked
+    def _entry(self, key: Any) -> int:
+        entry: int = self.heads[self._chain(key)]
+        while entry and self.members[entry - 1] != key:
+            entry = self.links[entry - 1]
+        return entry
+
+    @unchecked
+    def _link(self, position: int) -> None:
+        chain = self._chain(self.members[position])
+        self.links[position], self.heads[chain] = self.heads[chain], position + 1 & _MASK
+
+    @unchecked
+    def _unlink(self, position: int) -> None:
+        chain = self._chain(self.members[position])
+        entry = self.heads[chain]
+        if entry == position + 1:
+            self.heads[chain] = self.links[position]
+            return
+        while self.links[entry - 1] != position + 1:
+            entry = self.links[entry - 1]
+        self.links[entry - 1] = self.links[position]
+
+    @unchecked
+    def _append(self, key: Any) -> None:
+        self.members.append(key)
+        self.links.append(0)
+        first = len(self.members) - 1
+        if 2 * first > len(self.heads):
+            first = 0
+            for chain in range(len(self.heads)):
+                self.heads[chain] = 0
+                self.heads.append(0)
+        for position in range(first, len(self.members)):
+            self._link(position)
+
+    def _drop_last(self) -> None:
+        self._unlink(len(self.members) - 1)
+        self.members.pop()
+        self.links.pop()
+
+
+@attrs.frozen(eq=False)
+class FrozenSet(Table):
+    @classmethod
+    def of(cls, items: Any) -> Self:
+        return _filled(cls([], [0] * 32, []), items)  # type: ignore[no-any-return]
+
+    def __iter__(self) -> Iterator[Any]:
+        require_any_order()
+        yield from self.members[:]
+
+    def _like(self, items: Any) -> Any:
+        """Return a set of the same class with some of this one's members."""
+        parts: Any = [], [0] * len(self.heads), []
+        table = Set(*parts) if isinstance(self, set) else FrozenSet(*parts)
+        for key in items:
+            table._append(key)
+        return table
+
+    def copy(self) -> Any:
+        return self._like(self.members)
+
+    def union(self, other: Any) -> Any:
+        return _filled(self.copy(), other)
+
+    def intersection(self, other: Any) -> Any:
+        table = _table(other)
+        return self._like(key for key in self.members if key in table)
+
+    def difference(self, other: Any) -> Any:
+        table = _table(other)
+        return self._like(key for key in self.members if key not in table)
+
+    def symmetric_difference(self, other: Any) -> Any:
+        table = _table(other)
+        return _filled(self.difference(table), (key for key in table.members if key not in self))
+
+    def isdisjoint(self, other: Any) -> bool:
+        return not any(key in self for key in other)
+
+    def issuperset(self, other: Any) -> bool:
+        return all(key in self for key in other)
+
+    def issubset(self, other: Any) -> bool:
+        table = _table(other)
+        return all(key in table for key in self.members)
+
+    def __or__(self, other: Any) -> Any:
+        return self.union(_operand(other))
+
+    def __and__(self, other: Any) -> Any:
+        return self.intersection(_operand(other))
+
+    def __sub__(self, other: Any) -> Any:
+        return self.difference(_operand(other))
+
+    def __xor__(self, other: Any) -> Any:
+        return self.symmetric_difference(_operand(other))
+
+    def __le__(self, other: Any) -> bool:
+        return self.issubset(_operand(other))
+
+    def __lt__(self, other: Any) -> bool:
+        return len(self) < len(other) and self <= other
+
+    def __eq__(self, other: Any) -> bool:
+        return len(self) == len(_operand(other)) and self <= other
+
+
+@attrs.frozen(eq=False)
+class Set(FrozenSet):
+    def add(self, key: Any) -> None:
+        if key not in self:
+            self._append(key)
+
+    @unchecked
+    def discard(self, key: Any) -> None:
+        position = self._entry(key) - 1
+        if position < 0:
+            return
+        if position < len(self.members) - 1:  # the last one fills the gap
+            self._unlink(position)
+            self.members[position] = self.members[len(self.members) - 1]
+            self._link(position)
+        self._drop_last()
+
+    def remove(self, key: Any) -> None:
+        size = len(self)
+        self.discard(key)
+        if len(self) == size:
+            raise KeyError
+
+    def clear(self) -> None:
+        while self.members:
+            self._drop_last()
+
+    def update(self, other: Any) -> None:
+        _filled(self, other)
+
+    def difference_update(self, other: Any) -> None:
+        for key in _table(other).members[:]:
+            self.discard(key)
+
+    def __ior__(self, other: Any) -> Self:
+        self.update(_operand(other))
+        return self
+
+    def __isub__(self, other: Any) -> Self:
+        self.difference_update(_operand(other))
+        return self
+
+    def __iand__(self, other: Any) -> Self:
+        self.difference_update(self - other)
+        return self
+
+    def __ixor__(self, other: Any) -> Self:
+        common = self & other
+        self.update(other)
+        self.difference_update(common)
+        return self
+
+
+def _filled(table: Any, items: Any) -> Any:
+    any_order()
+    for key in items:
+        if key not in table:
+            table._append(key)
+    return table
+
+
+def _table(items: Any) -> Any:
+    return items if isinstance(items, FrozenSet) else frozenset_(items)
+
+
+def _operand(other: Any) -> Any:
+    if not isinstance(other, FrozenSet):
+        refuse("an operator on a set and something else")
+    return other
+
+
+def set_(items: Any = ()) -> Any:
+    return _filled(Set([], [0] * 16, []), items)
+
+
+def frozenset_(items: Any = ()) -> Any:
+    return _filled(FrozenSet([], [0] * 16, []), items)
+
+
+@attrs.frozen(eq=False)
+class Mapping(Table):
+    contents: list[Any]
+
+    @classmethod
+    def of(cls, mapping: Any) -> Self:
+        table = cls([], [0] * 64, [], [])
+        for key, value in mapping.items():
+            table[key] = value
+        return table
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        if entry := self._entry(key):
+            self.contents[entry - 1] = value
+        else:
+            self._append(key)
+            self.contents.append(value)
+
+    def _get(self, key: Any, default: Any = None) -> Any:
+        entry = self._entry(key)
+        return self.contents[entry - 1] if entry else default
+
+
+@attrs.frozen(eq=False)
+class Counts(Mapping):
+    """A `defaultdict(int)`. Reading adds no key here, so nothing that would show the keys compiles."""
+
+    def __getitem__(self, key: Any) -> Any:
+        return self._get(key, 0)
+
+    def _keys(self, *_: Any) -> Any:
+        refuse("anything but [key] on a defaultdict(int)")
+
+    __len__ = __contains__ = _keys
+
+
+@attrs.frozen(eq=False)
+class Dict(Mapping):
+    get = Mapping._get
+
+    def __getitem__(self, key: Any) -> Any:
+        entry = self._entry(key)
+        if not entry:
+            raise KeyError
+        return self.contents[entry - 1]
+
+    def __delitem__(self, key: Any) -> None:
+        first = self._entry(key) - 1
+        if first < 0:
+            raise KeyError
+        for position in range(first, len(self) - 1):  # later keys move up, so as to stay in order
+            self._unlink(position)
+            self.members[position] = self.members[position + 1]
+            self._link(position)
+        self._drop_last()
+        self.contents.pop(first)
+
+    def pop(self, key: Any, *default: Any) -> Any:
+        if default and key not in self:
+            return default[0]
+        value = self[key]
+        del self[key]
+        return value
+
+    def setdefault(self, key: Any, default: Any = None) -> Any:
+        if key not in self:
+            self[key] = default
+        return self[key]
+
+    def clear(self) -> None:
+        while self.members:
+            self._drop_last()
+        self.contents.clear()
+
+    def copy(self) -> Any:
+        return dict_(self)
+
+    def items(self) -> Iterator[tuple[Any, Any]]:
+        size = len(self)
+        for position in range(size):
+            yield self.members[position], self.contents[position]
+            if len(self) != size:
+                raise RuntimeError
+
+    def __iter__(self) -> Iterator[Any]:
+        return (key for key, _ in self.items())
+
+    keys = __iter__
+
+    def values(self) -> Iterator[Any]:
+        return (value for _, value in self.items())
+
+
+@attrs.frozen(eq=False)
+class Counter(Dict):
+    def __getitem__(self, key: Any) -> Any:
+        return self._get(key, 0)
+
+    def copy(self) -> Any:
+        refuse("a copy of a Counter")
+
+
+@attrs.frozen(eq=False)
+class Defaults(Dict):
+    """A `defaultdict`. To read a missing key is left to Python, unless a subclass knows what to do."""
+
+    @classmethod
+    def of(cls, mapping: Any) -> Any:
+        known: dict[object, Any] = {int: Counts, list: ListDefaults, set: SetDefaults}
+        return Mapping.of.__func__(known.get(mapping.default_factory, cls), mapping)  # type: ignore[attr-defined]
+
+
+@attrs.frozen(eq=False)
+class ListDefaults(Dict):
+    def __getitem__(self, key: Any) -> Any:
+        if may_change_state() and key not in self:
+            self[key] = []
+        return Dict.__getitem__(self, key)
+
+
+@attrs.frozen(eq=False)
+class SetDefaults(Dict):
+    def __getitem__(self, key: Any) -> Any:
+        if may_change_state() and key not in self:
+            self[key] = set()
+        return Dict.__getitem__(self, key)
+
+
+def dict_(items: Any = ()) -> Any:
+    table = Dict([], [0] * 16, [], [])
+    for key, value in items.items() if isinstance(items, Dict) else items:
+        table[key] = value
+    return table

@@ -1,0 +1,1 @@
+"""What the compiler knows about values, and how it finds that out."""

@@ -1,0 +1,129 @@
+"""Type inference. A plugin is translated again and again, each pass widening these facts, until none changes."""
+
+from backtrack.compiler.codegen.builder import Unsupported
+from backtrack.compiler.types.types import (
+    GREATEST,
+    LEAST,
+    Cell,
+    Int,
+    Lanes,
+    List,
+    Nothing,
+    Snapshot,
+    Static,
+    Struct,
+    Type,
+    Union,
+    within,
+)
+
+_SIZES = (31, (1 << 15) - 1, (1 << 31) - 1, GREATEST)
+"""Limits are rounded up to one of these, so that one compilation serves many sizes of a problem."""
+
+
+def rounded(low: int, high: int, classes: frozenset[type]) -> Int:
+    """Return the size class of the integers from `low` to `high`."""
+    if low < LEAST or high > GREATEST:
+        raise Unsupported("an integer of more than 63 bits")
+    if classes == {bool}:
+        return Int(0, 1, classes)
+    floor = 0 if low >= 0 else next(~size for size in _SIZES if ~size <= low)
+    return Int(floor, next(size for size in _SIZES if size >= high), classes)
+
+
+class TypeInference:
+    """What is known so far, by site: a place in the code together with the calls that led to it."""
+
+    def __init__(self) -> None:
+        self.changed = False
+        self.flags: set[str] = set()
+        """What has been learnt about the plugin as a whole."""
+        self._cells: dict[object, Cell] = {}
+        self._lists: dict[object, List] = {}
+
+    def cell(self, site: object) -> Cell:
+        return self._cells.setdefault(site, Cell())
+
+    def list(self, site: object, cls: type) -> List:
+        """Return the type of the lists that are made at a site."""
+        return self._lists.setdefault((site, cls), List(cls))
+
+    def note(self, flags: set[str], mark: str) -> None:
+        self.changed |= mark not in flags
+        flags.add(mark)
+
+    def spread(self, kind: Type, mark: str) -> None:
+        """Mark every list that can be reached from a type."""
+        for item in within(kind):
+            if isinstance(item, List):
+                self.note(item.flags, mark)
+
+    def widen(self, cell: Cell, kind: Type) -> None:
+        """Widen a cell until it can hold a type."""
+        joined = self.join(cell.type, kind, cell, widen=True)
+        if joined != cell.type:
+            cell.type, self.changed = joined, True
+
+    def join(self, a: Type, b: Type, site: object, widen: bool = False) -> Type:
+        """Return the least type that holds both, or with `widen`, one that leaves room to grow."""
+        if a == b or isinstance(b, Nothing):
+            return a
+        if isinstance(a, Nothing):
+            return b
+        if isinstance(a, Union) or isinstance(b, Union) or a.family != b.family:
+            return self._union(a, b, site, widen)
+        match a, b:
+            case Int(), Int():
+                return _join_integers(a, b, widen)
+            case Int() | Lanes(), Int() | Lanes():
+                left, right = (kind.each if isinstance(kind, Lanes) else kind for kind in (a, b))
+                return Lanes(_join_integers(left, right, widen))
+            case Struct(), Struct() if len(a.items) == len(b.items):
+                items = (self.join(i, j, (site, n), widen) for n, (i, j) in enumerate(zip(a.items, b.items)))
+                return Struct(tuple(items), a.cls, a.names)
+            case Struct(), Struct() if a.cls is Snapshot:
+                return max(a, b, key=lambda snapshot: len(snapshot.inner))
+            case List(), List():
+                self.merge(a, b)
+                return a
+        # Tuples of different lengths move to memory.
+        common = next((kind for kind in (a, b) if isinstance(kind, List)), None) or self.list(site, tuple)
+        for kind in (a, b):
+            for item in kind.items if isinstance(kind, Struct) else ():
+                self.widen(common.cell, item)
+        return common
+
+    def merge(self, a: List, b: List) -> None:
+        if a.root is b.root:
+            return
+        if (a.cell.fixed or b.cell.fixed) and not _same_machine_type(a, b):
+            raise Unsupported("arrays of different types in one place")
+        elements = b.cell.type
+        b.merge_into(a)
+        self.changed = True
+        self.widen(a.cell, elements)
+
+    def _union(self, a: Type, b: Type, site: object, widen: bool) -> Type:
+        members: dict[object, Type] = {}
+        for kind in (a, b):
+            for member in kind.members if isinstance(kind, Union) else (kind,):
+                if isinstance(member, Static) and not (member.thing is None or callable(member.thing)):
+                    raise Unsupported("a choice at run time between generators, inner functions or objects")
+                members[member.family] = self.join(members.get(member.family, member), member, site, widen)
+        return Union(tuple(members.values()))
+
+
+def _join_integers(a: Int, b: Int, widen: bool) -> Int:
+    low, high, classes = min(a.low, b.low), max(a.high, b.high), a.classes | b.classes
+    if not widen or (low, high) == (a.low, a.high):
+        return Int(low, high, classes)
+    # What has crept just past a size class is most likely a counter, and would pass each of the others in turn.
+    if (a.high in _SIZES and a.high < high <= 2 * a.high) or (~a.low in _SIZES and 2 * a.low <= low < a.low):
+        return Int(classes=classes)
+    return rounded(low, high, classes)
+
+
+def _same_machine_type(a: Type, b: Type) -> bool:
+    if isinstance(a, List) and isinstance(b, List):
+        return _same_machine_type(a.cell.type, b.cell.type)
+    return a == b

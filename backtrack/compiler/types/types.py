@@ -1,0 +1,344 @@
+"""What the compiler knows about a value, and what such a value looks like in registers and in memory.
+
+A value is a type and a flat tuple of parts, each of which fits a register. So one piece of code can merge, load,
+store or pack a value of any type.
+"""
+
+import functools
+import struct
+import sys
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import attrs
+
+from backtrack.compiler.codegen.builder import Unsupported, text_constant
+
+LEAST, GREATEST = -(1 << 63), (1 << 63) - 1
+LONGEST = (1 << 31) - 1
+"""The most elements in a list."""
+LANES = 16
+
+
+class Type:
+    """The base of the types."""
+
+    __slots__ = ()
+
+    @property
+    def formats(self) -> tuple[str, ...]:
+        """How each part is stored, as a code of the `struct` module, or "" if the type alone tells its value."""
+        return ()
+
+    @property
+    def registers(self) -> tuple[str, ...]:
+        """The LLVM type of each part."""
+        return tuple({"d": "double", "P": "ptr"}.get(code, "i64") for code in self.formats)
+
+    @property
+    def family(self) -> object:
+        """Types of one family have a common type that is no `Union`."""
+        return type(self)
+
+    @property
+    def inner(self) -> tuple["Type", ...]:
+        """The types of the values that this one is made of."""
+        return ()
+
+
+@attrs.frozen
+class Nothing(Type):
+    """The elements of a list that is always empty."""
+
+
+@attrs.frozen(slots=False)
+class Int(Type):
+    """An integer or a boolean within known limits, which prove most checks needless."""
+
+    low: int = LEAST
+    high: int = GREATEST
+    classes: frozenset[type] = frozenset({int})
+    """What it may be in Python: `int`, `bool`, or one of numpy's."""
+
+    @functools.cached_property
+    def formats(self) -> tuple[str, ...]:
+        return ("" if self.low == self.high else _narrowest(self.low, self.high),)
+
+
+@attrs.frozen
+class Lanes(Type):
+    """An integer for each of `LANES` candidates: a vector, or the first of a ramp whose slope is 1 or -1."""
+
+    each: Int = attrs.field()
+    slope: int = 0
+
+    @each.validator
+    def _fits(self, _: object, each: Int) -> None:
+        if each.low < ~LONGEST or each.high > LONGEST:
+            raise Unsupported("a vector of large integers")
+
+    @property
+    def bits(self) -> int:
+        return 8 * struct.calcsize(_narrowest(min(self.each.low, -1), self.each.high))
+
+    @property
+    def vector(self) -> str:
+        return f"<{LANES} x i{self.bits}>"
+
+    @property
+    def formats(self) -> tuple[str, ...]:
+        raise Unsupported("a vector in memory")
+
+    @property
+    def registers(self) -> tuple[str, ...]:
+        return ("i64" if self.slope else self.vector,)
+
+    @property
+    def family(self) -> object:
+        return Int
+
+
+@attrs.frozen
+class Float(Type):
+    cls: type = float
+
+    @property
+    def formats(self) -> tuple[str, ...]:
+        return ("d",)
+
+    @property
+    def family(self) -> object:
+        return self.cls
+
+
+@attrs.frozen
+class Text(Type):
+    """A string: the address and the number of its code points."""
+
+    @property
+    def formats(self) -> tuple[str, ...]:
+        return ("P", "I")
+
+
+@attrs.frozen
+class Static(Type):
+    """A thing that is known while compiling, such as None or a function."""
+
+    thing: Any = attrs.field(eq=id)
+
+    @property
+    def family(self) -> object:
+        return self
+
+
+@attrs.frozen(slots=False)
+class Struct(Type):
+    """A short tuple, or an object whose attributes never change, held by value."""
+
+    items: tuple[Type, ...]
+    cls: type = tuple
+    names: tuple[str, ...] = ()
+
+    @functools.cached_property
+    def formats(self) -> tuple[str, ...]:
+        return tuple(code for item in self.items for code in item.formats)
+
+    @property
+    def registers(self) -> tuple[str, ...]:
+        return tuple(register for item in self.items for register in item.registers)
+
+    @property
+    def family(self) -> object:
+        return (self.cls, self.names) if self.names else self.cls
+
+    @property
+    def inner(self) -> tuple[Type, ...]:
+        return self.items
+
+
+@attrs.frozen
+class Union(Type):
+    """One of several families: the member's number, then the parts of every member."""
+
+    members: tuple[Type, ...]
+
+    @property
+    def formats(self) -> tuple[str, ...]:
+        return ("B", *Struct(self.members).formats)
+
+    @property
+    def inner(self) -> tuple[Type, ...]:
+        return self.members
+
+
+@attrs.define(eq=False)
+class Cell:
+    """The type of a place that is stored to. It only ever widens."""
+
+    type: Type = Nothing()
+    fixed: bool = False
+    """Whether the place has a machine type, as in a numpy array, so that a store is checked instead."""
+
+
+class List(Type):
+    """A sequence in memory: its address and length, or if it is ever resized, the address of a header of these.
+
+    Lists that may meet in one variable are merged into one type, so two types never share memory.
+    """
+
+    __slots__ = ("_cell", "_flags", "_merged", "cls")
+
+    def __init__(self, cls: type, cell: Cell | None = None) -> None:
+        self.cls = cls
+        self._cell = cell or Cell()
+        self._flags: set[str] = set()
+        self._merged: List | None = None
+
+    @property
+    def root(self) -> "List":
+        """The type that stands for all that this one was merged with."""
+        return self._merged.root if self._merged else self
+
+    @property
+    def cell(self) -> Cell:
+        return self.root._cell
+
+    @property
+    def flags(self) -> set[str]:
+        """Which of `RESIZED`, `KEPT`, `STATE` and `SHARED` hold."""
+        return self.root._flags
+
+    @property
+    def formats(self) -> tuple[str, ...]:
+        return ("P", "I")
+
+    @property
+    def family(self) -> object:
+        return self.cls
+
+    @property
+    def inner(self) -> tuple[Type, ...]:
+        return (self.cell.type,)
+
+    def merge_into(self, other: "List") -> None:
+        other.flags.update(self.flags)
+        self.root._merged = other.root
+
+
+RESIZED, KEPT, STATE, SHARED = "resized", "outlives a hook", "belongs to the state", "belongs to a module or class"
+
+
+@attrs.frozen
+class View(Type):
+    """The prefix: the start of the engine's own list, lent to a hook."""
+
+    of: List
+    longest: int
+
+    @property
+    def formats(self) -> tuple[str, ...]:
+        return ("P", "I")
+
+    @property
+    def family(self) -> object:
+        return self
+
+
+class Value(NamedTuple):
+    type: Type
+    parts: tuple[str, ...] = ()
+    """LLVM operands."""
+
+
+class Snapshot(tuple[Any, ...]):
+    """The attributes of the state that are assigned to. Each pass may find more of them."""
+
+
+class Unset:
+    """The value of a variable or attribute that has none yet."""
+
+
+BOOL = Int(0, 1, frozenset({bool}))
+CODE_POINT = Int(0, LONGEST)
+NONE, UNSET = Value(Static(None)), Value(Static(Unset))
+
+
+def integer(number: int) -> Value:
+    return Value(Int(int(number), int(number), frozenset({type(number)})), (str(int(number)),))
+
+
+def real(number: float) -> Value:
+    return Value(Float(), ("0x" + struct.pack(">d", number).hex(),))
+
+
+def text(string: str) -> Value:
+    return Value(Text(), (text_constant(string), str(len(string))))
+
+
+def static(thing: object) -> Value:
+    return Value(Static(thing))
+
+
+def known(value: Value) -> int | None:
+    """Return the integer that a value is sure to be, if there is one."""
+    return value.type.low if isinstance(value.type, Int) and value.type.low == value.type.high else None
+
+
+def bundle(items: list[Value], cls: type = tuple, names: tuple[str, ...] = ()) -> Value:
+    """Return a struct of the items."""
+    parts = tuple(part for item in items for part in item.parts)
+    return Value(Struct(tuple(item.type for item in items), cls, names), parts)
+
+
+def unbundle(value: Value) -> list[Value]:
+    """Return the items of a struct, or the members of a union."""
+    items = []
+    position = int(isinstance(value.type, Union))
+    for item in value.type.inner:
+        size = len(item.registers)
+        items.append(Value(item, value.parts[position : position + size]))
+        position += size
+    return items
+
+
+def within(kind: Type) -> Iterator[Type]:
+    """Yield a type and all that can be reached from it."""
+    reached = [kind]
+    for item in reached:
+        yield item
+        reached += (part for part in item.inner if part not in reached)
+
+
+@functools.lru_cache(maxsize=1024)
+def layout(formats: tuple[str, ...]) -> tuple[tuple[int, ...], struct.Struct]:
+    """Return where each part lies in memory, and the whole as `struct` sees it, padded to follow itself."""
+    offsets = tuple(
+        struct.calcsize("".join(formats[: i + 1])) - struct.calcsize(code) for i, code in enumerate(formats)
+    )
+    return offsets, struct.Struct("".join(formats) + "0" + max(("B", *formats), key=struct.calcsize))
+
+
+def stride(kind: Type) -> int:
+    return layout(kind.formats)[1].size
+
+
+def limits(code: str) -> tuple[int, int]:
+    """Return the least and greatest integer of a `struct` code, as far as 63 bits go."""
+    result_interval = 1 << 8 * struct.calcsize(code)
+    return (
+        (-result_interval // 2, result_interval // 2 - 1) if code.islower() else (0, min(result_interval - 1, GREATEST))
+    )
+
+
+def numpy_limits(cls: type) -> tuple[int, int]:
+    code = sys.modules["numpy"].dtype(cls).char
+    return (0, 1) if code == "?" else limits(code)
+
+
+def is_boolean(cls: type) -> bool:
+    return cls.__name__ in ("bool", "bool_")
+
+
+@functools.lru_cache(maxsize=1024)
+def _narrowest(low: int, high: int) -> str:
+    return next(code for code in "BbHhIiq" if limits(code)[0] <= low and high <= limits(code)[1])

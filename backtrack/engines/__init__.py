@@ -1,0 +1,1 @@
+"""Searching one piece of the tree on one core."""

@@ -1,0 +1,1 @@
+"""Looking at Python objects and code. Nothing here knows what a search is."""

@@ -1,0 +1,91 @@
+"""The syntax tree of a function, checked against the code that really runs."""
+
+import ast
+import bisect
+import dis
+import functools
+import linecache
+import os
+import warnings
+from collections.abc import Iterator
+from types import CodeType, FunctionType
+
+Definition = ast.FunctionDef | ast.Lambda
+
+_PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
+
+
+def definition(function: FunctionType) -> Definition | None:
+    """Return the function's syntax tree, or None if its source is missing or has changed since it was loaded."""
+    code = function.__code__
+    found = _definition(code, code.co_filename)
+    if found is None:  # the cached lines may be older than a reloaded module
+        linecache.checkcache(code.co_filename)
+        found = _find(code, "".join(linecache.getlines(code.co_filename, function.__globals__)))
+    return found
+
+
+@functools.lru_cache(maxsize=1024)
+def _definition(code: CodeType, filename: str) -> Definition | None:
+    return _find(code, "".join(linecache.getlines(filename)))
+
+
+def _find(code: CodeType, text: str) -> Definition | None:
+    tree, line = _parse(text), code.co_firstlineno
+    if not code.co_filename.startswith(_PACKAGE):  # our own files are not edited while they run
+        twins = (twin for twin in _nested(_compile(tree)) if twin.co_firstlineno == line)
+        if _essence(code) not in map(_essence, twins):
+            return None
+    found = [node for node in _starting_at(tree, line) if getattr(node, "name", "<lambda>") == code.co_name]
+    return found[0] if len(found) == 1 else None
+
+
+def _starting_at(tree: ast.AST, line: int) -> Iterator[Definition]:
+    for node in ast.iter_child_nodes(tree):
+        first = getattr([*getattr(node, "decorator_list", ()), node][0], "lineno", line)
+        if first <= line <= getattr(node, "end_lineno", line):
+            if isinstance(node, Definition) and first == line:
+                yield node
+            yield from _starting_at(node, line)
+
+
+@functools.lru_cache(maxsize=32)
+def _parse(text: str) -> ast.Module:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # Python gave them when it loaded the file
+            return ast.parse(text)
+    except SyntaxError:
+        return ast.parse("")
+
+
+@functools.lru_cache(maxsize=32)
+def _compile(tree: ast.Module) -> CodeType:
+    with warnings.catch_warnings(action="ignore"):
+        code: CodeType = compile(tree, "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)  # for notebooks
+    return code
+
+
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _nested(constant)
+
+
+def _essence(code: CodeType) -> object:
+    """What the code does, less the way it fetches methods, which depends on the imports compiled along with it."""
+    steps = [step for step in dis.get_instructions(code) if step.opname not in ("PUSH_NULL", "EXTENDED_ARG")]
+    offsets = [step.offset for step in steps]
+    return code.co_varnames, [
+        (
+            step.opname.replace("LOAD_METHOD", "LOAD_ATTR"),
+            bisect.bisect_left(offsets, step.argval) if step.opcode in dis.hasjrel else _argument(step.argval),
+        )
+        for step in steps
+    ]
+
+
+def _argument(value: object) -> object:
+    if isinstance(value, CodeType):
+        return _essence(value)
+    return value if isinstance(value, frozenset) else repr(value)

@@ -1,1 +1,0 @@
-"""What happens between two slices of a search: time limits, progress, sharing work, checkpoints."""

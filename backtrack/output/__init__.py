@@ -1,0 +1,1 @@
+"""What pictures, charts and tables have in common."""

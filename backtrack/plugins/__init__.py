@@ -1,0 +1,1 @@
+"""Getting a problem in: finding its plugin, reading its parameters and files, and checking its hooks."""

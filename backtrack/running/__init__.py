@@ -1,0 +1,1 @@
+"""What happens between slices: time limits, progress, workers and checkpoints."""

@@ -1,0 +1,94 @@
+"""Generated hooks and states, on which both engines must give one result or one exception."""
+
+import hypothesis
+from hypothesis import strategies as st
+
+import backtrack
+from tests.samples.written import calculator, listing, module
+
+EDGES = [sign * (1 << size) + step for size in (31, 32, 53, 62, 63) for sign in (1, -1) for step in (-1, 0, 1)]
+numbers = st.integers(-9, 9) | st.sampled_from([n for n in EDGES if abs(n) < 1 << 63])
+
+
+def filled(templates, parts):
+    return st.builds(str.format, st.sampled_from(templates), parts, parts, parts)
+
+
+def expressions(leaves, templates):
+    return st.recursive(leaves, lambda parts: filled(templates, parts), max_leaves=12)
+
+
+OPERATORS = ["+", "-", "*", "//", "%", "&", "|", "^", ">>", "<", "<=", "==", "!=", "and", "or"]
+ARITHMETIC = [
+    *(f"({{}} {operator} {{}})" for operator in OPERATORS),
+    *("(-{})", "(~{})", "(not {})", "abs({})", "min({}, {})", "max({}, {}, {})", "({} if {} else {})"),
+    *("({} << {} % 70)", "({} ** ({} % 5))", "int({} / {})", "({} * 0.5 < {})", "({} < {} <= {})", "({} in ({}, {}))"),
+    *("({}).bit_length()", "self.row[{}]", "self.row[{} % 3]", "sum(v * {} for v in self.row[{} :])"),
+    *("len(range({}, {}, {}))", "len({{{}, {}, {}}})", "sorted([{}, {}, {}])[1]"),
+]
+
+
+@hypothesis.settings(max_examples=100)
+@hypothesis.given(
+    expressions(st.sampled_from("ab") | numbers.map("({})".format), ARITHMETIC),
+    st.lists(st.tuples(numbers, numbers), min_size=4, max_size=8),
+    st.lists(numbers, min_size=3, max_size=3),
+)
+def test_arithmetic_agrees_up_to_the_edge_of_64_bits(expression, inputs, row):
+    problem = calculator(f"return int({expression})", inputs, f"self.row = {row}")
+    for i in range(len(inputs)):
+        assert listing(problem, "native", [i])[0] == listing(problem, "python", [i])[0]
+
+
+READS = ["value", "value", "len(x)", "self.total", "self.flags[value]", "self.flags[len(x) - value + 9]", "1", "3"]
+READS += [
+    "(value in x)",
+    "(value in self.seen)",
+    "len(self.stack)",
+    "all(abs(v - value) != i for i, v in enumerate(x))",
+]
+small = expressions(st.sampled_from(READS), [*ARITHMETIC[:3], *ARITHMETIC[5:8], *ARITHMETIC[9:22], "({} in ({}, {}))"])
+CHANGES = [
+    ("self.total += value + 1", "self.total -= value + 1"),
+    ("self.total = self.total * 3**9 + value", "self.total = (self.total - value) // 3**9"),
+    ("self.flags[value] += 1", "self.flags[value] -= 1"),
+    ("self.seen ^= {value}", "self.seen ^= {value}"),
+    ("self.stack.append([value] * len(x))", "self.stack.pop()"),
+]
+DOMAINS = ["range(4)", "range(len(x), 5)", "range(5, 0, -2)", "backtrack.bits(45 >> len(x))", "(2, 0, 2)"]
+DOMAINS += ["[v for v in range(5) if v not in x]", "range(3) if x else [1, 4]", "range(self.total % 5)"]
+
+
+@st.composite
+def plugins(draw):
+    changes = draw(st.lists(st.sampled_from(CHANGES), max_size=3, unique=True))
+    downdate = "def downdate(self, x, value): " + "; ".join(["pass", *(undo for _, undo in reversed(changes))])
+    return module(f"""
+        class Generated(backtrack.Problem):
+            depth = {draw(st.integers(0, 5))}
+            def initialize(self): self.total, self.flags, self.seen, self.stack = 0, [False] * 16, set(), []
+            def domain(self, x): return {draw(st.sampled_from(DOMAINS))}
+            def holds(self, x, value): return {draw(small)}
+            def update(self, x, value): {"; ".join(["pass", *(change for change, _ in changes)])}
+            {downdate if draw(st.booleans()) else ""}
+            def is_solution(self, x): return {draw(st.sampled_from(["len(x) == self.depth", "self.total % 2 == 0"]))}
+            def weight(self, x): return {draw(st.sampled_from(["1", "len(x) + 1"]))}
+            def objective(self, x): return sum(x) % 7
+    """).Generated()
+
+
+@hypothesis.settings(max_examples=60)
+@hypothesis.given(plugins(), st.data())
+def test_generated_plugins_agree(problem, data):
+    def shape(problem, engine):
+        profile = backtrack.profile(problem, engine=engine, workers=1)
+        return profile.levels, profile.solutions, profile.tests
+
+    def listed(problem, engine):
+        return list(backtrack.solutions(problem, engine=engine))
+
+    def shuffled(problem, engine):
+        return backtrack.solve(problem, seed=5, engine=engine)
+
+    for verb in (shape, data.draw(st.sampled_from([listed, shuffled, backtrack.maximize]))):
+        assert verb(problem, engine="native") == verb(problem, engine="python")

@@ -1,0 +1,43 @@
+"""The sample plugins, with their recorded answers."""
+
+import attrs
+import pytest
+
+import backtrack
+from tests.samples import everyday, traps
+
+SMALLER = {"n": 5, "depth": 6, "items": everyday.ITEMS[:14]}
+
+
+def name(case):
+    return type(case).__name__ if isinstance(case, backtrack.Problem) else ""
+
+
+def answer(problem, verb, engine):
+    result = getattr(backtrack, verb)(problem, engine=engine, workers=1)
+    return getattr(result, "value", result)
+
+
+@pytest.mark.parametrize(("problem", "verb", "expected"), everyday.CASES, ids=name)
+def test_everyday_plugins_run_compiled(problem, verb, expected):
+    assert answer(problem, verb, "native") == expected
+
+
+@pytest.mark.parametrize(("problem", "verb", "_"), everyday.CASES, ids=name)
+def test_everyday_plugins_agree_on_both_engines(problem, verb, _):
+    if attrs.has(type(problem)):
+        first = attrs.fields(type(problem))[0].name
+        problem = attrs.evolve(problem, **{first: 4 if name(problem) == "LatinSquares" else SMALLER[first]})
+    else:
+        problem = type(problem)(4, 4)
+    assert answer(problem, verb, "native") == answer(problem, verb, "python")
+
+
+@pytest.mark.parametrize(("problem", "expected"), traps.CASES, ids=name)
+def test_traps_give_pythons_answer(problem, expected):
+    assert backtrack.count(problem) == expected
+    if name(problem) == "GlobalBoard":
+        with pytest.raises(backtrack.NotCompilable, match=r"GlobalBoard.update .*BOARD\[value\] \+= 1"):
+            backtrack.count(problem, engine="native")
+    else:
+        assert backtrack.count(problem, engine="native") == expected

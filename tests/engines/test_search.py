@@ -1,0 +1,163 @@
+"""Slices: a search can stop anywhere, and go on from there on either engine."""
+
+import itertools
+import typing
+
+import pytest
+
+import backtrack
+from backtrack.engines import search as slices
+from backtrack.engines.search import Search
+from backtrack.engines.statistics import Goal, Statistics
+from problems.queens import BitmaskQueens, Queens, SymmetricQueens
+from tests.samples import everyday, traps
+
+
+class Piece:
+    """A value that is equal only to itself, and looks like every other."""
+
+
+class Tokens(backtrack.Problem):
+    depth = 4
+
+    def initialize(self):
+        self.free = [Piece() for _ in range(4)]
+        self.used = set()
+
+    def domain(self, x):
+        return self.free
+
+    def holds(self, x, value):
+        return value not in self.used
+
+    def update(self, x, value):
+        self.used.add(value)
+
+
+class Wide(backtrack.Problem):
+    depth = 2
+
+    def domain(self, x):
+        return range(200, 0, -3) if x else range(130)
+
+    def holds(self, x, value):
+        return value % 29 < 2
+
+
+class LongGenerator(backtrack.Problem):
+    depth = 1
+
+    def domain(self, x):
+        yield from range(10_500)
+
+    def holds(self, x, value):
+        return value % 400 == 0
+
+
+class Step(typing.NamedTuple):
+    size: int
+
+
+class Steps(backtrack.Problem):
+    """Values that compiled code can make, but that travel under an alias."""
+
+    depth = 3
+
+    def domain(self, x):
+        return [Step(size) for size in range(x[-1].size if x else 0, 4)]
+
+
+COMPILED = [Queens(6), BitmaskQueens(6), SymmetricQueens(6), everyday.SelfAvoidingWalks(3), everyday.Partitions(9)]
+COMPILED += [Steps(), traps.LiveDomain(5), Wide(), LongGenerator()]
+
+
+@pytest.mark.parametrize(
+    ("problem", "engines"),
+    [*((problem, ["python", "native", "native"]) for problem in COMPILED), (Tokens(), ["python", "python"])],
+    ids=lambda value: type(value).__name__,
+)
+@pytest.mark.parametrize("budget", [1, 2, 7])
+def test_stopping_every_few_nodes_loses_and_repeats_nothing(problem, engines, budget):
+    searches = [Search(problem, Goal.COUNT, engine) for engine in engines]
+    tally, piece = Statistics(), searches[0].locate(())
+    for search in itertools.cycle(searches):
+        search.load(piece)
+        search.step(budget)
+        piece = None if search.done else search.unload()
+        tally.add(search.take())
+        if not piece:
+            break
+    whole = backtrack.profile(problem, engine="python")
+    assert (tuple(tally.levels), tally.solutions, tally.tests) == (whole.levels, whole.solutions, whole.tests)
+
+
+@pytest.mark.parametrize("problem", [Queens(7), BitmaskQueens(7), traps.LiveDomain(7), everyday.SelfAvoidingWalks(5)])
+def test_moving_over_in_mid_search_keeps_the_order(problem, monkeypatch):
+    monkeypatch.setattr(slices, "_histories", {})
+    monkeypatch.setattr(slices, "WARM_UP", 1e9)
+    search = Search(problem, Goal.LIST)
+    search.load(search.locate(()))
+    found = []
+    while not search.done:
+        found += search.step()
+        if len(found) >= 17:
+            monkeypatch.setattr(slices, "WARM_UP", 0)
+    assert search.compiled
+    assert found == list(backtrack.solutions(problem, engine="python"))
+
+
+def test_many_short_searches_add_up_to_a_compilation(monkeypatch):
+    monkeypatch.setattr(slices, "_histories", {})
+    engines = (backtrack.profile(Queens(7)).engine for _ in range(10_000))
+    assert next(engines) == "python"
+    assert "native" in engines
+
+
+def test_a_state_that_keeps_making_lists_is_built_afresh(monkeypatch):
+    class Paths(traps.Digits):
+        def initialize(self):
+            self.path = []
+
+        def update(self, x, value):
+            self.path = [*self.path, value]
+
+        def is_solution(self, x):
+            return self.path == list(x) and len(x) == self.depth
+
+    monkeypatch.setattr("backtrack.engines.native.engine.GARBAGE", 10_000)
+    assert backtrack.count(Paths(7), engine="native", workers=1) == 4**7
+
+
+@pytest.mark.parametrize("engine", ["python", "native"])
+@pytest.mark.parametrize("verb", [backtrack.count, backtrack.first, backtrack.solve])
+def test_a_level_that_rejects_without_end_heeds_the_time_limit(verb, engine):
+    class Barren(backtrack.Problem):
+        depth = 1
+
+        def domain(self, x):
+            return range(10**15)
+
+        def holds(self, x, value):
+            return value < 0
+
+    with pytest.raises(backtrack.Timeout):
+        verb(Barren(), engine=engine, timeout=0.05)
+
+
+def test_a_slice_ends_when_its_hooks_turn_slow():
+    class Turning(traps.Digits):
+        def is_solution(self, x):
+            return len(x) > 0 and x[0] > 0 and sum(v * v % 7 for v in range(10**6)) < 0
+
+    search = Search(Turning(11), Goal.COUNT, "native")
+    search.load(search.locate(()))
+    while search.nodes <= (4**11 - 1) // 3 + 1:  # the root and all below the first value
+        search.step()
+    assert search.nodes < (4**11 - 1) // 3 + 1000
+
+
+def test_code_that_is_at_hand_is_used_after_a_tiny_search_too(monkeypatch):
+    monkeypatch.setattr(slices, "_histories", {})
+    backtrack.count(Queens(1), engine="native")
+    monkeypatch.setattr(slices, "WARM_UP", 1e9)
+    assert backtrack.profile(Queens(10)).engine == "native"

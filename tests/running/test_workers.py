@@ -1,0 +1,369 @@
+import concurrent.futures
+import functools
+import itertools
+import multiprocessing
+import os
+import random
+import signal
+import threading
+import traceback
+
+import attrs
+import psutil
+import pytest
+
+import backtrack
+from backtrack.engines.search import Search
+from backtrack.engines.statistics import Goal
+from backtrack.running import pools, scheduler
+from backtrack.running.replay import Scout
+from problems.queens import BitmaskQueens, Queens
+from tests.samples import everyday, traps
+
+
+@pytest.fixture
+def remote(eager, monkeypatch):
+    """Make the caller wait for its processes, so that they get work however small the search is."""
+    monkeypatch.setattr(pools.Processes, "started", lambda self: True)
+    monkeypatch.setattr(pools, "usable_cores", lambda: 2)
+    monkeypatch.setattr(scheduler.Scheduler, "_seconds", 1.0)
+
+
+@pytest.fixture(scope="module")
+def pool():
+    with concurrent.futures.ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as executor:
+        yield executor
+
+
+def run(verb, problem, **options):
+    """Return a search's answer, and its last report."""
+    reports = []
+    return verb(problem, progress=reports.append, **{"engine": "python", **options}), reports[-1]
+
+
+def leftovers():
+    children = [child for child in psutil.Process().children() if child.status() != psutil.STATUS_ZOMBIE]
+    processes = [child for child in children if "LokyProcess" in " ".join(child.cmdline())]
+    return processes + [thread for thread in threading.enumerate() if thread.name.startswith("backtrack")]
+
+
+@pytest.mark.parametrize("workers", [1, 2, 8])
+@pytest.mark.parametrize(("n", "count"), [(0, 1), (1, 1), (3, 0), (8, 92)])
+def test_small_searches_are_right_on_any_number_of_workers(n, count, workers):
+    assert backtrack.count(Queens(n), workers=workers) == count
+    assert not leftovers()
+
+
+def test_processes_give_the_profile_and_mems_below_a_prefix(remote):
+    profile, report = run(backtrack.profile, Queens(9), prefix=[2], mems=True)
+    assert profile == backtrack.profile(Queens(9), prefix=[2], mems=True, workers=1)
+    assert report.workers == 2
+    assert not leftovers()
+
+
+def test_compiled_code_runs_in_threads(eager):
+    profile, report = run(backtrack.profile, BitmaskQueens(14), engine="native", workers=3)
+    assert (profile.nodes, profile.solutions, profile.engine) == (27_358_553, 365_596, "native")
+    assert (report.workers, report.engine) == (3, "native")
+    assert not leftovers()
+
+
+@pytest.mark.parametrize("engine", ["python", "native"])
+def test_workers_return_the_earliest_best(remote, engine):
+    ruler = everyday.GolombRuler(7)
+    assert backtrack.minimize(ruler, engine=engine, workers=3) == backtrack.minimize(ruler, workers=1)
+
+
+@pytest.mark.parametrize("plugin", [type(problem) for problem, _ in traps.CASES])
+def test_traps_give_their_profile_in_other_processes_and_threads(eager, pool, plugin):
+    whole = backtrack.profile(plugin(7), engine="python", workers=1)
+    assert backtrack.profile(plugin(7), engine="python", executor=pool) == whole
+    with concurrent.futures.ThreadPoolExecutor(3) as threads:
+        assert backtrack.profile(plugin(7), engine="python", executor=threads, progress=lambda _: None) == whole
+
+
+@attrs.frozen
+class Coin:
+    worth: int
+
+
+@functools.cache
+def triangle(n):
+    return n and n + triangle(n - 1)
+
+
+class Purse(backtrack.Problem):
+    """Its values, its objective and its caches all need care in a pickle."""
+
+    depth = 7
+
+    def initialize(self):
+        self.lock = threading.Lock()
+
+    @functools.cached_property
+    def coins(self):
+        return [Coin(1), Coin(3), Coin(2)]
+
+    def domain(self, x):
+        return self.coins
+
+    def objective(self, x):
+        return (triangle(sum(coin.worth for coin in x)) % 11, -len(x))
+
+
+def test_a_best_solution_comes_back_as_the_callers_own_kind_of_values(eager, pool):
+    best = backtrack.maximize(Purse(), executor=pool)
+    assert best == backtrack.maximize(Purse(), workers=1)
+    assert type(best.solution[0]) is Coin
+
+
+def test_a_plain_best_travels_without_a_replay():
+    search = Search(everyday.GolombRuler(3), Goal.MINIMIZE)
+    search.problem.domain = None
+    scout, best = Scout(search), backtrack.Best(3, (0, 1, 3))
+    assert scout.recall(scout.name(best)) == best
+
+
+class LongGenerator(backtrack.Problem):
+    depth = 1
+
+    def domain(self, x):
+        return (value for value in range(150_000))
+
+    def weight(self, x):
+        return x[0]
+
+
+def test_a_long_generator_is_shared_out(eager, pool):
+    assert backtrack.count(LongGenerator(), engine="python", executor=pool) == sum(range(150_000))
+
+
+def test_compiled_code_that_keeps_stepping_aside_keeps_its_count(eager):
+    assert backtrack.count(traps.Overflow(), workers=2) == 248_691
+
+
+class Shuffled(traps.Digits):
+    def initialize(self):
+        self.banned = [random.randrange(4) for _ in range(30)]
+
+    def holds(self, x, value):
+        return value != self.banned[len(x) + sum(x) % 9]
+
+    def weight(self, x):
+        return 1 + x[-1]
+
+
+def test_a_random_state_stays_in_one_process(remote):
+    random.seed(1)
+    alone = backtrack.count(Shuffled(), workers=1)
+    random.seed(1)
+    count, report = run(backtrack.count, Shuffled())
+    assert count == alone
+    assert "another state each time" in report.reason
+
+
+def test_an_executor_refuses_a_random_state(pool):
+    with pytest.raises(backtrack.WorkerError, match="give it a seed"):
+        backtrack.count(Shuffled(), executor=pool)
+
+
+LOCK = threading.Lock()
+
+
+class Locking(traps.Digits):
+    def holds(self, x, value):
+        with LOCK:
+            return True
+
+
+def test_a_plugin_that_cannot_be_pickled_stays_in_one_process(remote):
+    count, report = run(backtrack.count, Locking(7))
+    assert count == 4**7
+    assert "cannot be sent" in report.reason
+
+
+SEEN = []
+
+
+class Collecting(traps.Digits):
+    def weight(self, x):
+        SEEN.append(tuple(x))
+        return 1
+
+
+def test_a_hook_that_fills_a_global_fills_the_callers(remote):
+    SEEN.clear()
+    assert backtrack.count(Collecting(6), engine="python") == 4**6
+    assert list(itertools.product(range(4), repeat=6)) == SEEN
+
+
+class MapColoring(backtrack.Problem):
+    """Which region a level stands for depends on the order of a set of strings."""
+
+    depth = 14
+
+    def initialize(self):
+        self.open = {f"region {number}" for number in range(14)}
+        self.colors = {}
+
+    def next_region(self):
+        return next(int(name[7:]) for name in self.open if int(name[7:]) not in self.colors)
+
+    def domain(self, x):
+        return range(self.next_region() % 3 + 1)
+
+    def update(self, x, value):
+        self.colors[self.next_region()] = value
+
+    def downdate(self, x, value):
+        self.colors.popitem()
+
+
+def test_a_tree_that_follows_the_hashes_of_strings_keeps_its_count(remote):
+    assert backtrack.count(MapColoring(), engine="python") == 2**5 * 3**4
+
+
+class Drifting(traps.LiveDomain):
+    def objective(self, x):
+        return x[0] * x[3] % 7 + x[2] % 2
+
+
+def test_the_earliest_best_is_the_same_when_undoing_changes_the_order(remote):
+    best, report = run(backtrack.maximize, Drifting())
+    assert "the order of a domain" in report.reason
+    assert best == backtrack.maximize(Drifting(), engine="python", workers=1)
+
+
+class Closure(traps.Digits):
+    def initialize(self):
+        self.total = 0
+        self.score = lambda: self.total % 13
+
+    def update(self, x, value):
+        self.total += value * len(x)
+
+    def objective(self, x):
+        return self.score()
+
+
+def test_a_state_that_holds_a_closure_over_the_problem_gives_its_best(remote):
+    assert backtrack.maximize(Closure(7), engine="python", workers=2) == backtrack.maximize(Closure(7), workers=1)
+
+
+class Grumble(Exception):
+    def __init__(self, who, why):
+        super().__init__(f"{who}: {why}")
+
+
+@attrs.define
+class Abroad(backtrack.Problem):
+    """Goes wrong, but only on a worker."""
+
+    home: int
+    fatal: bool
+    depth = 30
+
+    def domain(self, x):
+        return range(2)
+
+    def weight(self, x):
+        if os.getpid() != self.home:
+            if self.fatal:
+                os.kill(os.getpid(), signal.SIGKILL)
+            raise Grumble("weight", "too heavy")
+        return 1
+
+
+def test_a_hooks_exception_reaches_the_caller_with_its_traceback(remote):
+    with pytest.raises(Grumble, match="weight: too heavy") as caught:
+        backtrack.count(Abroad(os.getpid(), fatal=False), engine="python", timeout=60)
+    text = "".join(traceback.format_exception(caught.value))
+    assert 'raise Grumble("weight", "too heavy")' in text
+    assert "in the hook Abroad.weight" in text
+    assert not leftovers()
+
+
+def test_a_worker_that_dies_gives_an_error(remote):
+    with pytest.raises(backtrack.WorkerError, match="a worker was lost"):
+        backtrack.count(Abroad(os.getpid(), fatal=True), engine="python", timeout=60)
+    assert not leftovers()
+
+
+@pytest.mark.parametrize("engine", ["python", "native"])
+def test_a_time_limit_leaves_no_worker(remote, engine):
+    with pytest.raises(backtrack.Timeout) as caught:
+        backtrack.profile(Queens(20), engine=engine, timeout=1)
+    assert not caught.value.partial.complete
+    assert not leftovers()
+
+
+def test_an_executor_is_used_to_its_width_and_left_open(eager):
+    with concurrent.futures.ThreadPoolExecutor(5) as threads:
+        count, report = run(backtrack.count, Queens(10), executor=threads)
+        assert count == 724
+        assert 3 <= report.workers <= 5
+        assert threads.submit(int).result() == 0
+
+
+def test_two_threads_can_search_one_problem_object(eager):
+    problem = Queens(10)
+    with concurrent.futures.ThreadPoolExecutor(2) as threads:
+        assert list(threads.map(backtrack.count, [problem, problem])) == [724, 724]
+
+
+def test_a_process_that_may_have_no_children_works_alone():
+    with multiprocessing.get_context("spawn").Pool(1) as daemons:
+        assert daemons.apply(backtrack.count, [Queens(11)], {"engine": "python", "workers": 2}) == 2680
+
+
+UNGUARDED = """
+    import attrs, backtrack
+
+    @attrs.define
+    class Bits(backtrack.Problem):
+        depth: int
+
+        def domain(self, x):
+            return range(2)
+
+    def announce(progress):
+        if progress.workers == 2 and progress.seconds > 1.5:
+            print("shared", flush=True)
+
+    try:
+        backtrack.count(Bits(60), engine="python", workers=2, progress=announce)
+    except KeyboardInterrupt as interrupt:
+        print("partial", interrupt.partial > 0)
+"""
+
+
+@pytest.mark.parametrize("ending", ["ctrl-c", "kill"])
+def test_the_workers_of_a_script_with_no_main_guard_end_with_it(script, all_end, ending):
+    process = script(UNGUARDED)
+    assert process.stdout.readline() == "shared\n"
+    children = psutil.Process(process.pid).children()
+    assert len(children) >= 2
+    if ending == "kill":
+        process.kill()
+    else:
+        os.killpg(process.pid, signal.SIGINT)
+        output, errors = process.communicate(timeout=30)
+        assert output.endswith("partial True\n")
+        assert errors == ""
+    assert all_end(children)
+
+
+def test_a_short_search_imports_nothing_for_long_ones(script):
+    process = script("""
+        import sys, backtrack
+        from problems.queens import Queens
+        assert backtrack.count(Queens(5)) == 10
+        print({"concurrent.futures", "loky", "cloudpickle", "sqlite3", "rich", "hashlib"} & set(sys.modules))
+    """)
+    assert process.communicate(timeout=30) == ("set()\n", "")
+
+
+@pytest.mark.parametrize("option", [{"workers": 0}, {"workers": 1.5}, {"executor": 4}, {"progress": "yes"}])
+def test_a_bad_option_is_named(option):
+    with pytest.raises(backtrack.OptionError, match=next(iter(option))):
+        backtrack.count(Queens(4), **option)
