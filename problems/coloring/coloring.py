@@ -78,13 +78,13 @@ class Coloring(Problem):
         self.groups = 0
 
     def domain(self, x: Prefix) -> Iterable[tuple[int, int]]:
-        subject, choices = len(x) - self.n, 0
-        if subject < 0 and self.least <= self.palette:
-            subject, choices = self.order[winner(self.urgency)], min(self.groups + 1, self.palette)
-        elif 0 <= subject < self.groups:
-            choices = self.palette
-        for choice in range(choices):
-            yield subject, choice
+        painted = len(x) - self.n
+        if painted < 0 and self.least <= self.palette:
+            vertex = self.order[winner(self.urgency)]
+            return [(vertex, group) for group in range(min(self.groups + 1, self.palette))]
+        if 0 <= painted < self.groups:
+            return ((painted, color) for color in range(self.palette))  # no list, for there may be millions
+        return []
 
     def holds(self, x: Prefix, value: tuple[int, int]) -> bool:
         if len(x) >= self.n:

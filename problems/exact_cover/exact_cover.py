@@ -1,6 +1,6 @@
 """The exact cover plugin."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, Self
 
 import attrs
@@ -55,9 +55,10 @@ class ExactCover(Problem):
         numbers = matrix(self.options, self.primary, self.secondary)
         self.table = Dense.of(numbers) if Dense.suits(numbers) else Sparse.of(numbers)
 
-    def domain(self, x: Prefix) -> Iterable[int]:
-        if not self.table.is_covered():
-            yield from self.table.candidates()
+    def domain(self, x: Prefix) -> list[int]:
+        if self.table.is_covered():
+            return []
+        return [option for option in self.table.candidates()]  # noqa: C416 - compiled, this builds no list
 
     def update(self, x: Prefix, value: int) -> None:
         self.table.choose(value)

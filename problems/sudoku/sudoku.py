@@ -1,7 +1,7 @@
 """The sudoku plugin."""
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, Self
 
 import attrs
@@ -46,14 +46,13 @@ class Sudoku(PencilMarks, Problem):
         self.clues = array("h", [cell * self.n + digit - 1 for cell, digit in self.grid.clues()])
         self.needs = [0]  # the need that each level meets, once the clues are in
 
-    def domain(self, x: Prefix) -> Iterable[tuple[int, int]]:
+    def domain(self, x: Prefix) -> list[tuple[int, int]]:
         if self.stuck:
-            return
+            return []
         if len(x) < len(self.clues):
-            yield self.pair(self.clues[len(x)])
-        else:
-            for place in bits(self.ways[self.needs[-1]]):
-                yield self.pair(self.choices[self.needs[-1] * self.n + place])
+            return [self.pair(self.clues[len(x)])]
+        need = self.needs[-1]
+        return [self.pair(self.choices[need * self.n + place]) for place in bits(self.ways[need])]
 
     def update(self, x: Prefix, value: tuple[int, int]) -> None:
         cell, digit = value
