@@ -1,6 +1,7 @@
 """Reads the problems that a file holds."""
 
 import io
+import math
 import os
 import sys
 from typing import Any
@@ -11,6 +12,9 @@ from backtrack.problem import Problem
 
 LARGEST = 256 << 20
 """The most bytes that a file may have. A plugin's `parse` may set a lower limit of its own."""
+
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+"""Latin-1 takes any bytes, even the five that Windows-1252 lacks."""
 
 
 def read(plugin: type[Problem], file: str | os.PathLike[str], /, **parameters: Any) -> list[Problem]:
@@ -36,11 +40,16 @@ def read(plugin: type[Problem], file: str | os.PathLike[str], /, **parameters: A
 
 def _text(data: bytes) -> str:
     """Decode by the byte order mark, else as UTF-8, else as Windows-1252, and end every line with a newline."""
-    from bs4 import UnicodeDammit
+    from charset_normalizer import from_bytes
 
     if len(data) > LARGEST:
         raise ValueError(f"it is larger than the limit of {LARGEST >> 20} MB")
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
-    if text is None or "\0" in text:
+    # A puzzle is not prose, and a guess from its look takes "·" for "Â·". So the sample is one byte, and always passes.
+    text = str(
+        from_bytes(
+            data, cp_isolation=ENCODINGS, steps=1, chunk_size=1, threshold=math.inf, preemptive_behaviour=False
+        ).best()
+    )
+    if "\0" in text:
         raise ValueError("it is not plain text: save it as text or CSV, in UTF-8")
     return io.StringIO(text, newline=None).read()

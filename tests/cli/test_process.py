@@ -46,7 +46,7 @@ def test_help_imports_nothing_heavy():
         line.split("|")[-1].strip() for line in run("--help", PYTHONPROFILEIMPORTTIME="1").stderr.decode().splitlines()
     }
     assert "backtrack.cli" in imported
-    assert not imported & {"problems", "rich", "numpy", "llvmlite", "networkx", "hypothesis", "bs4", "sqlite3"}
+    assert not imported & {"problems", "rich", "numpy", "llvmlite", "networkx", "hypothesis", "sqlite3"}
 
 
 def test_a_dash_reads_standard_input():
