@@ -16,6 +16,7 @@ from backtrack.errors import OptionError
 from backtrack.output.files import Destination, format_of, replacing
 from backtrack.output.palette import BLUE, FAINT, MUTED, SERIES
 from backtrack.results import Approximation
+from backtrack.tree.text import shown
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -89,12 +90,13 @@ def save_sweep(
     measures = {"nodes": 1, "seconds": 2} if counted else {"seconds": 2}
     with _figure(path, panels=len(measures)) as panels:
         for axes, (measure, column) in zip(panels, measures.items()):
-            lines = [
-                axes.plot([run[0] for run in series], [run[column] or math.nan for run in series], **_look(number))[0]
-                for number, series in enumerate(runs.values())
-            ]
+            lines = []
+            for number, series in enumerate(runs.values()):
+                heights = [run[column] or math.nan for run in series]
+                lines += axes.plot([_tick(run[0]) for run in series], heights, **_look(number))
             axes.set(xlabel=_literal(parameter), ylabel=measure)
-            axes.locator_params(axis="x", integer=True, min_n_ticks=1)
+            if not axes.xaxis.have_units():  # text has a tick for each value
+                axes.locator_params(axis="x", integer=True, min_n_ticks=1)
         names = list(map(_literal, runs))
         if timeout:
             lines.append(panels[-1].axhline(timeout, color=MUTED, linestyle="--", linewidth=1))
@@ -111,8 +113,13 @@ def _groups(levels: Sequence[Any]) -> dict[range, Any]:
 
 
 def _literal(text: str) -> str:
-    """Keep matplotlib from reading a formula between two dollar signs."""
-    return text.replace("$", r"\$")
+    """Keep matplotlib from reading a formula between two dollar signs, or writing a character that XML forbids."""
+    return shown(text).replace("$", r"\$")
+
+
+def _tick(value: Any) -> Any:
+    """Return a parameter's value as a place on an axis. Text is written there."""
+    return _literal(value) if isinstance(value, str) else value
 
 
 def _look(number: int) -> dict[str, Any]:

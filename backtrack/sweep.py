@@ -3,6 +3,7 @@
 import contextlib
 import csv
 import itertools
+import numbers
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
@@ -92,13 +93,19 @@ def save(runs: Iterable[Run], path: Destination, *, parameter: str = "n", timeou
         with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as stream:
             writer = csv.DictWriter(stream, columns)
             writer.writeheader()
-            writer.writerows(record(run, parameter) for run in runs)
+            writer.writerows({name: _cell(value) for name, value in record(run, parameter).items()} for run in runs)
         return
     series: dict[str, list[tuple[Any, int | None, float]]] = {}
     for run in runs:
         if run.finished:
             series.setdefault(run.problem, []).append((run.value, run.nodes, run.seconds))
     charts.save_sweep(series, path, parameter=parameter, timeout=timeout)
+
+
+def _cell(value: Any) -> Any:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
+    is_formula = not isinstance(value, numbers.Real) and str(value).lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{value}" if is_formula else value
 
 
 def _count(problem: Problem, **options: Any) -> tuple[int, int | None]:

@@ -62,3 +62,9 @@ def test_a_missing_matplotlib_is_named(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     with pytest.raises(ValueError, match="pip install matplotlib"):
         charts.check(tmp_path / "profile.png")
+
+
+def test_an_escape_character_in_a_title_stays_text(tmp_path):
+    pytest.importorskip("matplotlib")
+    charts.save_profile([1, 2], tmp_path / "chart.svg", title="a\x1b[1m<b>")
+    assert r"a\x1b[1m<b>" in ElementTree.parse(tmp_path / "chart.svg").getroot().itertext()

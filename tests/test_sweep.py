@@ -1,5 +1,6 @@
 import csv
 import itertools
+from xml.etree import ElementTree
 
 import pytest
 
@@ -37,6 +38,23 @@ def test_csv_marks_the_run_that_did_not_finish(tmp_path):
     with open(tmp_path / "runs.csv", newline="") as stream:
         rows = [(row["problem"], row["nodes"], row["finished"]) for row in csv.DictReader(stream)]
     assert rows == [('a,"b"', "17", "True"), ('a,"b"', "", "False")]
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+A1", "-2+3", "@SUM(A1)", "\t=1+1"])
+def test_text_in_the_csv_is_never_a_formula_and_numbers_stay_numbers(tmp_path, text):
+    save([Run(text, text, 1, 1, 0.5, 1.0), Run("plain", -3, 1, 1, 0.5, 1.0)], tmp_path / "runs.csv", parameter=text)
+    with open(tmp_path / "runs.csv", newline="") as stream:
+        rows = [row[:3] for row in csv.reader(stream)]
+    assert rows[1:] == [[f"'{text}"] * 3, ["plain", f"'{text}", "-3"]]
+
+
+def test_names_in_a_plot_stay_text(tmp_path):
+    pytest.importorskip("matplotlib")
+    runs = [Run("_\x1b[1m<b>$x$", value, 1, 1, 0.5, 1.0) for value in ("\x07", "$\\no$")]
+    save(runs, tmp_path / "runs.svg", parameter="\x00&")
+    assert {r"_\x1b[1m<b>$x$", r"\x00&", r"\x07", r"$\no$"} <= set(
+        ElementTree.parse(tmp_path / "runs.svg").getroot().itertext()
+    )
 
 
 @pytest.mark.parametrize("runs", [RUNS, RUNS[1:]])
