@@ -17,8 +17,8 @@ from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, Modul
 from typing import Any
 
 from backtrack.engines.piece import ATOMS
+from backtrack.introspect.objects import attributes
 from backtrack.introspect.source import definition
-from backtrack.plugins.contract import attributes
 
 _NAMED = (type, FunctionType, BuiltinFunctionType, ModuleType)
 _WRAPPERS = ("__wrapped__", "__func__", "fget", "fset", "func")

@@ -1,7 +1,6 @@
 """Step B1: check a plugin against the contract, copy it and build its state."""
 
 import copy
-import functools
 import inspect
 import itertools
 import operator
@@ -9,6 +8,7 @@ import sys
 from typing import Any
 
 from backtrack.errors import ContractError
+from backtrack.introspect.objects import attributes, takes
 from backtrack.problem import Prefix, Problem
 
 HOOKS = {
@@ -93,12 +93,6 @@ def _is_table(value: object) -> bool:
     return _is_table(tuple(itertools.chain.from_iterable(value))) if classes == {tuple} else classes <= {int, str}
 
 
-def attributes(thing: object) -> dict[str, Any]:
-    """Return what an object holds, in slots or in its dictionary."""
-    state: Any = object.__getstate__(thing)
-    return {**(state[0] or {}), **state[1]} if isinstance(state, tuple) else dict(state or {})
-
-
 def depth_of(problem: Problem) -> int:
     """Return the depth of a prepared problem."""
     name = type(problem).__name__
@@ -120,13 +114,3 @@ def blame(error: BaseException, problem: Problem, hook: str, x: Prefix) -> None:
 
 def _heading(hook: str) -> str:
     return f"def {hook}({', '.join(('self', *HOOKS[hook]))})"
-
-
-@functools.lru_cache(maxsize=1024)  # a signature costs more than a small search
-def takes(function: Any, count: int) -> bool:
-    """Tell whether a function can be called with so many arguments."""
-    try:
-        inspect.signature(function).bind(*range(count))
-    except TypeError:
-        return False
-    return True

@@ -14,7 +14,7 @@ from typing import Any
 import cloudpickle
 
 from backtrack.introspect.fingerprint import is_installed
-from backtrack.plugins.contract import attributes
+from backtrack.introspect.objects import attributes
 from backtrack.problem import Problem
 
 _CACHED = type(functools.cache(len))

@@ -17,7 +17,8 @@ from backtrack.engines.search import Search
 from backtrack.engines.statistics import Incumbent
 from backtrack.errors import Unfit, WorkerError
 from backtrack.introspect.fingerprint import fingerprint
-from backtrack.plugins.contract import attributes, prepare
+from backtrack.introspect.objects import attributes
+from backtrack.plugins.contract import prepare
 from backtrack.running.frontier import Name
 from backtrack.running.job import Outcome, Task, work
 from backtrack.running.replay import Scout, Sounding

@@ -2,7 +2,7 @@
 
 import reprlib
 
-from backtrack.plugins.contract import attributes
+from backtrack.introspect.objects import attributes
 from backtrack.plugins.parameters import parameters
 from backtrack.problem import Prefix, Problem
 

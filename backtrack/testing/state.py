@@ -12,7 +12,7 @@ from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any
 
 from backtrack.engines.piece import is_plain
-from backtrack.plugins.contract import attributes
+from backtrack.introspect.objects import attributes
 from backtrack.testing.mistake import short
 
 AttributeSnapshot = dict[str, Any]

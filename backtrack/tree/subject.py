@@ -10,7 +10,7 @@ import attrs
 from backtrack.engines.piece import is_plain
 from backtrack.engines.statistics import REJECTED
 from backtrack.errors import OptionError
-from backtrack.plugins.contract import attributes
+from backtrack.introspect.objects import attributes
 from backtrack.tree.nodes import Event, Nodes, exact
 from backtrack.tree.origin import NoTrials, Origin
 

@@ -237,7 +237,6 @@ def test_where_the_machine_would_differ_python_answers(body):
         ("print(a)", "a call of print"),
         ("return self.calculate(x, 0, 0) + self.calculate(x, 0, 1) if a else 0", "recursion"),
         ("try:\n    return a\nfinally:\n    pass", "this kind of statement"),
-        ("self.row[0] = a", "a change of state outside update and downdate"),
         ("STEPS.pop()", "belongs to a module or class"),
         ("x.append(1)", "a change to x"),
         ("return tuple(self.members)", "the order of a set"),

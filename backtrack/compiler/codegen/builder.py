@@ -6,6 +6,8 @@ import re
 import attrs
 
 BAILOUT = "doubt"
+REFUTED, PROVEN = "refuted", "@proven"
+"""The function that a claim calls where it fails, and the constant that tells the kernel whether it never does."""
 
 
 ENCODING = "utf-32-le", "surrogatepass"

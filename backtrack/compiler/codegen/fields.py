@@ -11,12 +11,13 @@ from typing import Any
 
 import attrs
 
-from backtrack.compiler.codegen.builder import Unsupported
-from backtrack.compiler.codegen.memory import REGIONS, Memory, require_storable
+from backtrack.compiler.codegen.builder import PROVEN, Unsupported
+from backtrack.compiler.codegen.memory import CHECKSUM, Memory, require_storable
 from backtrack.compiler.lowering.frames import Method
 from backtrack.compiler.types.inference import TypeInference
 from backtrack.compiler.types.typeof import Observer, is_record
 from backtrack.compiler.types.types import (
+    CHANGED,
     GREATEST,
     KEPT,
     LEAST,
@@ -25,6 +26,7 @@ from backtrack.compiler.types.types import (
     STATE,
     Cell,
     Int,
+    List,
     Unset,
     Value,
     bundle,
@@ -33,14 +35,14 @@ from backtrack.compiler.types.types import (
     static,
     stride,
     text,
+    within,
 )
-from backtrack.engines.statistics import Goal
-from backtrack.plugins.contract import attributes
+from backtrack.introspect.objects import attributes
 
 Getter = Callable[[Any], Any]
 """Finds an object, starting from the kernel of a search."""
 
-_CODE = (FunctionType, BuiltinFunctionType, ModuleType, type, Goal)
+_CODE = (FunctionType, BuiltinFunctionType, ModuleType, type)
 
 
 @attrs.define(eq=False)
@@ -50,18 +52,30 @@ class Singleton:
     sample: Any
     get: Getter
     mark: str | None
-    """`STATE` or `SHARED`, or None for the kernel."""
+    """`STATE` or `SHARED`, or None for the kernel and the objects of ours that it holds."""
+    path: tuple[str, ...]
+    """The attributes that lead to it from the kernel."""
     members: dict[str, "Field | Value"] = attrs.Factory(dict)
 
 
 @attrs.define(eq=False)
 class Field:
-    name: str
+    path: tuple[str, ...]
     get: Getter
     cell: Cell
     mark: str | None
     offset: int = 0
-    assigned: bool = False
+    flags: set[str] = attrs.Factory(set)
+    """`CHANGED` if it is assigned to, and `WATCHED`."""
+
+    @property
+    def assigned(self) -> bool:
+        return CHANGED in self.flags
+
+    def has(self, *flags: str) -> bool:
+        """Tell whether the field, or any list in it, has all of these flags."""
+        lists = (kind for kind in within(self.cell.type) if isinstance(kind, List))
+        return any(own.issuperset(flags) for own in (self.flags, *(kind.flags for kind in lists)))
 
 
 class Environment:
@@ -73,7 +87,7 @@ class Environment:
         self.observer = Observer(inference)
         self.fields: list[Field] = []
         self.guards: list[Callable[[Any], bool]] = []
-        self.root = Singleton(kernel, lambda kernel: kernel, None)
+        self.root = Singleton(kernel, lambda kernel: kernel, None, ())
         self.instances = {id(kernel): self.root}
         self._outside: dict[object, Field | Value] = {}
 
@@ -81,7 +95,7 @@ class Environment:
         """Return a global, a variable of a closure, a default argument, or an attribute of a module or class."""
         if key not in self._outside:
             guards = len(self.guards)
-            self._outside[key] = self._admit(name, get, SHARED)
+            self._outside[key] = self._admit((name,), get, SHARED)
             if fixed:
                 del self.guards[guards:]
         return self._outside[key]
@@ -89,21 +103,22 @@ class Environment:
     def member(self, instance: Singleton, name: str) -> Field | Value:
         """Return an attribute. A property comes as itself, and a method comes bound."""
         if name not in instance.members:
-            owner, guards = instance.get, len(self.guards)
+            owner, path, guards = instance.get, (*instance.path, name), len(self.guards)
             if isinstance(inspect.getattr_static(instance.sample, name, None), property):
-                found = self._admit(name, lambda kernel: getattr(type(owner(kernel)), name), SHARED)
+                found = self._admit(path, lambda kernel: getattr(type(owner(kernel)), name), SHARED)
             else:
                 own = name in attributes(instance.sample) or not hasattr(instance.sample, name)
                 mark = instance.mark if own or not instance.mark else SHARED
-                found = self._admit(name, lambda kernel: getattr(owner(kernel), name, Unset), mark, variable=True)
-            if instance is self.root and name != "problem":  # the kernel's own methods never change
+                variable = own or bool(instance.mark)
+                found = self._admit(path, lambda kernel: getattr(owner(kernel), name, Unset), mark, variable)
+            if not instance.mark and name not in attributes(instance.sample):  # our own classes never change
                 del self.guards[guards:]
             instance.members[name] = found
         return instance.members[name]
 
     def settle(self) -> int:
         """Pass the fields' marks on to their lists, and lay out the root record. Return its size."""
-        size = 16 * len(REGIONS)
+        size = CHECKSUM + 8
         for field in self.fields:
             for mark in (KEPT, field.mark or KEPT):
                 self.inference.spread(field.cell.type, mark)
@@ -111,15 +126,19 @@ class Environment:
             size += -(-stride(field.cell.type) // 8) * 8
         return size
 
-    def _admit(self, name: str, get: Getter, mark: str | None, variable: bool = False) -> Field | Value:
-        thing = get(self.kernel)
+    def _admit(self, path: tuple[str, ...], get: Getter, mark: str | None, variable: bool = False) -> Field | Value:
+        name, thing = path[-1], get(self.kernel)
         if isinstance(thing, MethodType):
-            function = self._admit(name, lambda kernel: get(kernel).__func__, SHARED)
-            receiver = self._admit(name, lambda kernel: get(kernel).__self__, mark)
+            function = self._admit(path, lambda kernel: get(kernel).__func__, SHARED)
+            receiver = self._admit(path, lambda kernel: get(kernel).__self__, mark)
             if isinstance(function, Field) or isinstance(receiver, Field):
                 raise Unsupported(f"the method {name}")
             return static(Method(function, receiver))
-        if thing is not Unset and (isinstance(thing, (*_CODE, property)) or hasattr(thing, "__wrapped__")):
+        if thing is not Unset and (
+            isinstance(thing, (*_CODE, property))
+            or type(thing).__module__ == "backtrack.engines.statistics"
+            or hasattr(thing, "__wrapped__")
+        ):
             code = getattr(thing, "__code__", None)
             self.guards.append(lambda kernel: get(kernel) is thing and getattr(thing, "__code__", None) is code)
             return static(thing)
@@ -128,17 +147,18 @@ class Environment:
             self.guards.append(lambda kernel: (now := get(kernel)) is thing or repr(now) == written)
             return value
         if is_record(thing):
-            return static(self._instance(thing, get, mark or STATE))
+            ours = not mark and type(thing).__module__.startswith("backtrack.")
+            return static(self._instance(thing, get, None if ours else mark or STATE, path))
         try:
-            field = Field(name, get, Cell(self.observer.observe([thing])), mark)
+            field = Field(path, get, Cell(self.observer.observe([thing])), mark)
         except Unsupported as refusal:
             raise Unsupported(f"{name}, which holds {refusal},") from None
         self.fields.append(field)
         self.settle()
         return field
 
-    def _instance(self, thing: object, get: Getter, mark: str) -> Singleton:
-        instance = self.instances.setdefault(id(thing), Singleton(thing, get, mark))
+    def _instance(self, thing: object, get: Getter, mark: str | None, path: tuple[str, ...]) -> Singleton:
+        instance = self.instances.setdefault(id(thing), Singleton(thing, get, mark, path))
         cls, first = type(thing), instance.get
         self.guards.append(lambda kernel: type(get(kernel)) is cls and get(kernel) is first(kernel))
         return instance
@@ -175,6 +195,7 @@ class Fields(Memory):
     def fetch(self, found: Field | Value) -> Value:
         if isinstance(found, Value):
             return found
+        self.note_read(found.flags)
         if not found.assigned:
             return self._initial(found)
         kind, places = self._places(found)
@@ -187,9 +208,8 @@ class Fields(Memory):
             raise Unsupported("a change to an object that belongs to a module or class")
         if not isinstance(field, Field) or _intercepts(type(instance.sample), name):
             raise Unsupported(f"an assignment to {name}, which is no plain attribute,")
-        self.may_change_state()
-        self.inference.changed |= not field.assigned
-        field.assigned = True
+        self.note_change()
+        self.inference.note(field.flags, CHANGED)
         self.changes += 1
         self.set(field, value)
 
@@ -202,8 +222,8 @@ class Fields(Memory):
             self._keep(self.convert(value, kind), places)
 
     def spend(self) -> None:
-        """Count a turn of a hook's loop, so that slow hooks end a slice as surely as many nodes do."""
-        if self.hook:
+        """Count a turn of a callback's loop, so that slow callbacks end a slice as surely as many nodes do."""
+        if self.callback:
             turns = self.emit(f"load i64, ptr {self._turns}")
             self.do(f"store i64 {self.emit(f'add i64 {turns}, 1')}, ptr {self._turns}")
 
@@ -219,6 +239,8 @@ class Fields(Memory):
             self.store(self.offset("%root", field.offset), self.fetch(field))
         for region in ("heap", "trail"):
             self.do(f"store ptr {self.top(region)}, ptr {self.bound(region)}")
+        checksum = self.emit(f"select i1 {self.emit(f'load i1, ptr {PROVEN}')}, i64 0, i64 {self.checksum.value()}")
+        self.do(f"store i64 {checksum}, ptr {self.offset('%root', CHECKSUM)}")  # once proven, it is dead code
         self.block.end = "ret i64 0"
 
     def _initial(self, field: Field) -> Value:

@@ -1,23 +1,28 @@
 """Loads, stores and lists.
 
-There is no counting of references. A list that outlives its hook goes on the heap, which is rebuilt when it fills up;
-any other goes in scratch space, which the kernel clears at each node. For a plugin with no `downdate`, the words that
-`update` overwrites go on a trail.
+There is no counting of references. A list that outlives its callback goes on the heap, which is rebuilt when it fills
+up; any other goes in scratch space, which the kernel clears. Under the flag "trail", each word of the state that is
+overwritten goes on a trail, from which it can be put back.
 """
 
 import struct
 from typing import Any
 
-from backtrack.compiler.codegen.builder import Unreachable, Unsupported
+from backtrack.compiler.codegen.builder import Block, Unreachable, Unsupported
+from backtrack.compiler.codegen.checksum import Checksum
 from backtrack.compiler.codegen.ssa import Flow, PendingEdges
 from backtrack.compiler.lowering import arithmetic
 from backtrack.compiler.types.inference import TypeInference
 from backtrack.compiler.types.types import (
+    CHANGED,
+    DERIVED,
     KEPT,
     LONGEST,
     RESIZED,
     SHARED,
     STATE,
+    UNORDERED,
+    WATCHED,
     Float,
     Int,
     List,
@@ -37,10 +42,8 @@ from backtrack.compiler.types.types import (
 )
 
 REGIONS = ("heap", "scratch", "trail")
-"""The root record starts with the first free address and the end of each."""
-
-MOVING_HOOKS = ("update", "downdate")
-"""The hooks that may change the state."""
+"""The root record starts with the first free address and the end of each, and then the checksum."""
+CHECKSUM = 16 * len(REGIONS)
 
 HEADER = struct.Struct("PII")
 """Of a list that is resized: the address of its elements, their number, and the room for them."""
@@ -54,15 +57,23 @@ def storage(code: str) -> str:
 class Memory(Flow):
     def __init__(self, inference: TypeInference) -> None:
         super().__init__(inference)
-        self.hook: str | None = None
-        """The hook that is being compiled, or None in the kernel."""
+        self.callback: str | None = None
+        """The method of the user's that is being compiled, or None in the kernel."""
         self.bail: PendingEdges | None = None
-        """Where the wide kernel goes when a hook needs more than the scalars that it keeps for each node."""
+        """Where the wide kernel goes when a callback needs more than the scalars that it keeps for each node."""
         self.changes = 0
         """How many stores to lists and attributes have been translated."""
         self.tops = {region: self.variable("ptr") for region in REGIONS}
         for region in REGIONS:
             self.reset(region)
+        self.checksum = Checksum(self, self.emit(f"load i64, ptr {self.offset('%root', CHECKSUM)}"))
+        self.watches_all = "watch all" in inference.flags
+        self.reads: list[tuple[tuple[Block, ...], set[str]]] | None = None
+        """While reads are tracked: for each one so far, the loops around it and the flags of what it read."""
+        self.outer_loops: tuple[Block, ...] = ()
+        """The loops that were open when the tracking began."""
+        self.watching = False
+        """Whether what is read from here on is watched."""
 
     def offset(self, address: str, size: object) -> str:
         return self.emit(f"getelementptr i8, ptr {address}, i64 {size}")
@@ -121,6 +132,7 @@ class Memory(Flow):
         if isinstance(kind, View):
             return Value(Int(0, kind.longest), sequence.parts[1:])
         if _is_resized(kind):
+            self.note_read(list_of(sequence).flags)
             return self.load(self.offset(sequence.parts[0], 8), Int(0, LONGEST), self._header_tag(kind))
         size = sequence.parts[1]
         return integer(int(size)) if size.isdigit() else Value(Int(0, LONGEST), (size,))
@@ -144,8 +156,10 @@ class Memory(Flow):
     def put(self, sequence: Value, index: Value, value: Value) -> None:
         kind = self.writable(sequence)
         value = self._admit(kind, value)
-        place = self.address(sequence, self._position(sequence, index))
-        self.store(place, value, self.tag(kind.root), self._is_trailed(kind))
+        position = self._position(sequence, index)
+        self._account("sub", sequence, position)
+        self.store(self.address(sequence, position), value, self.tag(kind.root), self._is_trailed(kind))
+        self._account("add", sequence, position)
 
     def new_list(self, kind: List, items: list[Value]) -> Value:
         for item in items:
@@ -189,15 +203,18 @@ class Memory(Flow):
         room = self.load(self.offset(header, 12), Int(0, LONGEST), self._header_tag(kind))
         full = self.emit(f"icmp ugt i64 {size.parts[0]}, {room.parts[0]}")
         self.branch(self.boolean(self.call("llvm.expect.i1", "i1", f"i1 {full}", "i1 false")), grow, lambda: None)
+        if self._is_watched(kind):
+            self._account_length(sequence, size.parts[0])
         self._describe(kind, header, 8, Value(Int(0, LONGEST), size.parts), trail)
 
     def address(self, sequence: Value, index: Value) -> str:
         """Return where an element lies, unchecked."""
+        self.note_read(list_of(sequence).flags)
         size = stride(list_of(sequence).cell.type)
         return self.emit(f"getelementptr [{size} x i8], ptr {self.elements(sequence)}, i64 {index.parts[0]}")
 
     def keep(self, kind: Type) -> None:
-        """Note that a value outlives its hook. Strings have one type, so if one does, all go on the heap."""
+        """Note that a value outlives its callback. Strings have one type, so if one does, all go on the heap."""
         if Text() in within(kind):
             self.inference.note(self.inference.flags, "keeps strings")
 
@@ -224,13 +241,27 @@ class Memory(Flow):
         self.loop((), turn)
 
     def leave_wide(self) -> None:
-        if self.bail is not None and self.hook:
+        if self.bail is not None and self.callback:
             self.jump(self.bail)
             raise Unreachable
 
-    def may_change_state(self) -> None:
-        if self.hook not in (None, *MOVING_HOOKS):
-            raise Unsupported("a change of state outside update and downdate")
+    def note_change(self) -> None:
+        """Note a change of state. In a callback that the kernel has not named as making any, it is a side effect."""
+        if self.callback and not self.may_change_state():
+            self.inference.note(self.inference.flags, "side effects")
+            if self.reads is not None:
+                raise Unsupported("a change of state in a generator")
+            if "trail" in self.inference.flags:
+                raise Unsupported("a change of state here, in a plugin whose update is undone for it,")
+
+    def may_change_state(self) -> bool:
+        return f"{self.callback} changes state" in self.inference.flags
+
+    def note_read(self, flags: set[str]) -> None:
+        if self.watching:
+            self.inference.note(flags, WATCHED)
+        elif self.reads is not None:
+            self.reads.append((self.loops, flags))
 
     def _position(self, sequence: Value, index: Value) -> Value:
         kind, [position] = arithmetic.interval_of(index), index.parts
@@ -253,7 +284,8 @@ class Memory(Flow):
         if SHARED in kind.flags:
             raise Unsupported("a change to a container that belongs to a module or class")
         if STATE in kind.flags:
-            self.may_change_state()
+            self.note_change()
+            self.inference.note(kind.flags, CHANGED)
             self.leave_wide()
             self.inference.note(self.inference.flags, "writes lists")
         return kind
@@ -289,7 +321,46 @@ class Memory(Flow):
         return self.tag((kind.root, "header"))
 
     def _is_trailed(self, kind: List) -> bool:
-        return "restores" in self.inference.flags and STATE in kind.flags
+        return "trail" in self.inference.flags and STATE in kind.flags
+
+    def _is_watched(self, kind: List) -> bool:
+        return STATE in kind.flags and DERIVED not in kind.flags and (self.watches_all or WATCHED in kind.flags)
+
+    def _account(self, sign: str, sequence: Value, position: Value) -> None:
+        """Add an element to the checksum, or take it off. It is read as bare words, as it may have no value yet."""
+        kind, checksum = list_of(sequence), self.checksum
+        if not self._is_watched(kind):
+            return
+        self.inference.note(self.inference.flags, "watches")
+        place, formats = self.address(sequence, position), kind.cell.type.formats
+        loads = ((storage(code), self.offset(place, at)) for code, at in zip(formats, layout(formats)[0]) if code)
+        words = [checksum.word(size, self.emit(f"load {size}, ptr {at}{self.tag(kind.root)}")) for size, at in loads]
+        identity = self.emit(f"ptrtoint ptr {sequence.parts[0] if _is_resized(kind) else place} to i64")
+        if UNORDERED in kind.flags:
+            checksum.add(sign, checksum.scrambled(checksum.scrambled(checksum.combined([identity, *words]))))
+        else:  # the elements of a list that is resized may move, but its header does not
+            key = checksum.combined([*position.parts, identity]) if _is_resized(kind) else identity
+            checksum.add(sign, checksum.term(key, words))
+
+    def _account_length(self, sequence: Value, size: str) -> None:
+        """Bring the checksum up to date for a list that is about to have another length."""
+        [length], header = self.length(sequence).parts, self.emit(f"ptrtoint ptr {sequence.parts[0]} to i64")
+        key, growth = self.emit(f"or i64 {header}, 1"), self.emit(f"sub i64 {size}, {length}")
+        self.checksum.add("add", self.checksum.term(key, [growth]))
+        for sign, start, stop in ("add", length, size), ("sub", size, length):
+            self._account_each(sign, sequence, start, stop)
+
+    def _account_each(self, sign: str, sequence: Value, start: str, stop: str) -> None:
+        counter = self.variable("i64")
+        self.do(f"store i64 {start}, ptr {counter}")
+
+        def turn(out: PendingEdges) -> None:
+            position = self.emit(f"load i64, ptr {counter}")
+            self.branch_if(self.boolean(self.emit(f"icmp slt i64 {position}, {stop}")), out)
+            self._account(sign, sequence, Value(Int(), (position,)))
+            self.do(f"store i64 {self.emit(f'add nsw i64 {position}, 1')}, ptr {counter}")
+
+        self.loop((), turn)
 
     def _remember(self, place: str) -> None:
         """Put on the trail the whole word around a place, so that all entries are alike."""

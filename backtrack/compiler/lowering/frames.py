@@ -31,7 +31,7 @@ class Frame:
     """The frame around a lambda, comprehension or inner function."""
     caller: "Frame | None"
     site: Hashable
-    hook: str | None
+    callback: str | None
     returns: PendingEdges = attrs.Factory(list)
     on_return: Consumer | None = None
     on_yield: Consumer | None = None
@@ -82,8 +82,8 @@ class Method(NamedTuple):
     receiver: Value
 
 
-class Hook(NamedTuple):
-    """A method of the problem, as the kernel holds it."""
+class Callback(NamedTuple):
+    """A method of the user's, as the kernel calls it."""
 
     name: str
     method: object
@@ -102,6 +102,8 @@ class Generator:
     arguments: dict[Hashable, Value]
     loops: tuple[Block, ...]
     used: bool = False
+    eager: bool = False
+    """Whether it stands for a list, which Python makes at once."""
 
 
 def own_nodes(tree: ast.AST) -> Iterator[ast.AST]:

@@ -1,21 +1,26 @@
 """Rules for the functions that cannot be written in Python: a few built-in ones, and the library's own."""
 
+import enum
 import math
 import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from backtrack.compiler.codegen.builder import Unreachable, Unsupported
+from backtrack.compiler.codegen.builder import PROVEN, REFUTED, Unreachable, Unsupported
 from backtrack.compiler.codegen.fields import Field
-from backtrack.compiler.codegen.memory import MOVING_HOOKS, list_of
+from backtrack.compiler.codegen.memory import list_of
 from backtrack.compiler.codegen.ssa import PendingEdges
 from backtrack.compiler.lowering import arithmetic, operators
-from backtrack.compiler.lowering.frames import SET_ORDER
+from backtrack.compiler.lowering.frames import SET_ORDER, Generator
 from backtrack.compiler.lowering.scope import Scope
 from backtrack.compiler.stdlib import intrinsics, original
 from backtrack.compiler.types.types import (
+    CHANGED,
     CODE_POINT,
+    DERIVED,
     GREATEST,
+    UNORDERED,
+    WATCHED,
     Float,
     Int,
     List,
@@ -32,6 +37,7 @@ from backtrack.compiler.types.types import (
     real,
     static,
     unbundle,
+    within,
 )
 
 Rule = Callable[..., Value | None]
@@ -218,7 +224,7 @@ def _bytearray(t: Scope, size: Value) -> Value:
 
 RULES[intrinsics.initialize] = lambda t, fresh, index, value: t.initialize(fresh, index, value)
 RULES[intrinsics.resize] = lambda t, sequence, size: t.resize(sequence, size)
-RULES[intrinsics.may_change_state] = lambda t: integer(t.hook in MOVING_HOOKS)
+RULES[intrinsics.may_change_state] = lambda t: integer(t.may_change_state())
 RULES[intrinsics.spent] = lambda t: t.spent()
 RULES[intrinsics.is_unsigned] = lambda t, value: integer(operators.class_of(value.type).__name__.startswith("uint"))
 RULES[intrinsics.release_scratch] = lambda t: t.reset("scratch")
@@ -230,9 +236,11 @@ def _any_order(t: Scope) -> None:
 
 
 @_rule(intrinsics.require_any_order)
-def _require_any_order(t: Scope) -> None:
+def _require_any_order(t: Scope, members: Value) -> None:
     if not t.frame.indifferent:
         raise Unsupported(SET_ORDER)
+    if t.reads is not None and not t.frame.indifferent.callback and CHANGED in list_of(members).flags:
+        raise Unsupported("a generator over a set that changes (return a list)")
     t.frame.indifferent.unordered = True
 
 
@@ -248,11 +256,11 @@ def _view(t: Scope, values: Value, length: Value) -> Value:
 
 
 @_rule(intrinsics.each_result)
-def _each_result(t: Scope, hook: Value, x: Value, consumer: Value, *arguments: Value) -> None:
+def _each_result(t: Scope, callback: Value, x: Value, consumer: Value, *arguments: Value) -> None:
     def consume(result: Value) -> None:
         t.split(result, lambda member: t.invoke(consumer, [member, *arguments]))
 
-    t.invoke(hook, [x], consumer=consume)
+    t.invoke(callback, [x], consumer=consume)
 
 
 @_rule(intrinsics.set_flag)
@@ -304,3 +312,60 @@ def _attempt(t: Scope, work: Value, *arguments: Value) -> Value:
 
 RULES[intrinsics.sieve_at_once] = lambda t, holds, x, first, size: t.sieve(holds, x, first, size)
 RULES[intrinsics.never] = lambda t: t.boolean("false")
+RULES[intrinsics.met_a_set] = lambda t: integer(t.frame.unordered)
+RULES[intrinsics.in_no_order] = lambda t, items: t.inference.note(list_of(items).flags, UNORDERED)
+RULES[intrinsics.derived] = lambda t, items: t.inference.note(list_of(items).flags, DERIVED)
+RULES[intrinsics.refute] = lambda t: t.call(REFUTED, "void") and None
+RULES[intrinsics.is_proven] = lambda t: t.boolean(t.emit(f"load i1, ptr {PROVEN}"))
+
+
+@_rule(intrinsics.is_lazy)
+def _is_lazy(t: Scope, items: Value) -> Value:
+    if isinstance(generator := getattr(items.type, "thing", None), Generator):
+        return integer(not generator.eager)
+    sized = isinstance(items.type, List | View | Text) or operators.is_tuple(items)
+    return integer(not (sized or operators.method(items, "__len__")))
+
+
+@_rule(intrinsics.tracking_reads)
+def _tracking_reads(t: Scope, work: Value, *arguments: Value) -> Value:
+    t.reads, t.outer_loops = [], t.loops
+    try:
+        return t.invoke(work, arguments)
+    finally:
+        t.reads, t.watching = None, False
+
+
+@_rule(intrinsics.watch_reads)
+def _watch_reads(t: Scope) -> None:
+    t.watching, again = True, set(t.loops) - set(t.outer_loops)
+    for loops, flags in t.reads or ():
+        if again.intersection(loops):
+            t.note_read(flags)
+
+
+@_rule(intrinsics.checksum)
+def _checksum(t: Scope) -> Value:
+    words = [t.checksum.value()]
+    for field in _changing(t):
+        if t.watches_all or WATCHED in field.flags:
+            t.inference.note(t.inference.flags, "watches")
+            value = t.fetch(field)
+            words += map(t.checksum.word, value.type.registers, value.parts)
+    return Value(Int(), (t.checksum.combined(words),))
+
+
+@_rule(intrinsics.require_readable)
+def _require_readable(t: Scope, value: Value, source: Value) -> None:
+    if not all(map(_is_readable, within(value.type))):
+        what = "a list, a set, an object or a number of varying class"
+        raise Unsupported(f"{what}, as a value from {operators.text_of(source)},")
+
+
+def _is_readable(kind: Type) -> bool:
+    """Tell whether Python can be given back a value that is as good as its own."""
+    if isinstance(kind, Int):
+        return len(kind.classes) == 1
+    if isinstance(kind, Struct):
+        return issubclass(kind.cls, tuple | enum.Enum)
+    return not isinstance(kind, List) or kind.cls is tuple

@@ -48,7 +48,7 @@ def _iterate(t: Scope, source: Value, consumer: Consumer, changing: frozenset[Va
             _count(t, lambda: t.length(source), lambda index: consumer(t.element(source, index)), changing)
         case Struct(cls=cls) if cls is Range:
             size = arithmetic.interval_of(length := operators.length(t, source))
-            if size.high > LONGEST_LOOP and t.hook:
+            if size.high > LONGEST_LOOP and t.callback:
                 limit = t.call("llvm.umin.i64", "i64", f"i64 {length.parts[0]}", f"i64 {LONGEST_LOOP}")
                 turns = Value(Int(0, LONGEST_LOOP), (limit,))
             else:

@@ -11,7 +11,7 @@ import attrs
 from backtrack.compiler.codegen.builder import Unreachable, Unsupported, constant_text
 from backtrack.compiler.codegen.fields import Singleton
 from backtrack.compiler.lowering import arithmetic, vectors
-from backtrack.compiler.lowering.frames import Generator, Hook, Method, Super
+from backtrack.compiler.lowering.frames import Callback, Generator, Method, Super
 from backtrack.compiler.lowering.scope import Scope
 from backtrack.compiler.stdlib import methods_for, numbers, original, sequences
 from backtrack.compiler.stdlib.sequences import Slice
@@ -38,7 +38,6 @@ from backtrack.compiler.types.types import (
     static,
     unbundle,
 )
-from backtrack.problem import Problem
 
 _OPERATIONS = {"iter": "a loop", "getitem": "indexing", "setitem": "an assignment", "delitem": "del", "contains": "in"}
 
@@ -256,8 +255,8 @@ def attribute(t: Scope, owner: Value, name: str) -> Value:
             thing = getattr(value.type, "thing", None)
             if isinstance(thing, property):
                 return t.run(thing.fget, owner)  # type: ignore[arg-type]
-            is_hook = thing and t.hook is None and isinstance(instance.sample, Problem)
-            return static(Hook(name, thing)) if is_hook else value
+            is_callback = isinstance(thing, Method) or callable(thing)
+            return static(Callback(name, thing)) if is_callback and instance.mark and not t.callback else value
         case Static(thing=Super(cls=cls, receiver=receiver)):
             bases = class_of(receiver.type).__mro__
             later = bases[bases.index(cls) + 1 :] if cls in bases else ()

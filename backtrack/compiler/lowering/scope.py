@@ -77,12 +77,12 @@ class Scope(Fields, abc.ABC):
 
     @contextlib.contextmanager
     def inside(self, frame: Frame) -> Iterator[None]:
-        before = self.frame, self.hook, self.checked, self.site
-        self.frame, self.hook, self.checked = frame, frame.hook, frame.checked
+        before = self.frame, self.callback, self.checked, self.site
+        self.frame, self.callback, self.checked = frame, frame.callback, frame.checked
         try:
             yield
         finally:
-            self.frame, self.hook, self.checked, self.site = before
+            self.frame, self.callback, self.checked, self.site = before
 
     def run(self, function: Callable[..., Any], *arguments: Value) -> Value:
         """Inline a function of the library."""

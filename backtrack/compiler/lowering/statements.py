@@ -171,7 +171,9 @@ def _return(t: Scope, node: ast.expr | None) -> None:
     if t.frame.on_return and isinstance(node, ast.IfExp):  # the two results then need no common type
         t.branch(condition(t, node.test), lambda: _return(t, node.body), lambda: _return(t, node.orelse))
     if t.frame.on_return and isinstance(node, ast.ListComp):  # the kernel takes the items one by one
-        t.give_back(generator(t, node))
+        items = generator(t, node)
+        items.type.thing.eager = True  # type: ignore[attr-defined]
+        t.give_back(items)
     t.give_back(t.evaluate(node) if node else NONE)
 
 

@@ -10,11 +10,11 @@ from typing import Any
 from backtrack.compiler.codegen.builder import Unreachable, Unsupported
 from backtrack.compiler.lowering import expressions, statements
 from backtrack.compiler.lowering.frames import (
+    Callback,
     Closure,
     Consumer,
     Frame,
     Generator,
-    Hook,
     Method,
     Variable,
     is_generator,
@@ -25,8 +25,8 @@ from backtrack.compiler.lowering.operators import class_of, construct, method
 from backtrack.compiler.lowering.scope import NO_KEYWORDS, Keywords, Scope
 from backtrack.compiler.stdlib import SUBSTITUTES, arrays, methods_for
 from backtrack.compiler.types.types import NONE, Static, Value, bundle, static
+from backtrack.introspect.objects import takes
 from backtrack.introspect.source import definition
-from backtrack.plugins.contract import takes
 
 DEEPEST_RECURSION = 16
 """A function that calls itself is inlined so many times, and then the code doubts."""
@@ -59,7 +59,9 @@ class Translator(Scope):
         except Unsupported as refusal:
             if not refusal.place and not frame.ours and hasattr(node, "lineno"):
                 code = ast.unparse(node).partition("\n")[0]
-                refusal.place = f"{frame.hook} ({frame.function.__code__.co_filename}, line {node.lineno}), in `{code}`"
+                refusal.place = (
+                    f"{frame.callback} ({frame.function.__code__.co_filename}, line {node.lineno}), in `{code}`"
+                )
             raise
         finally:
             self.site = site
@@ -73,9 +75,9 @@ class Translator(Scope):
     ) -> Value:
         if not isinstance(callee.type, Static):
             raise Unsupported("a call of something that is not known while compiling")
-        thing, hook = callee.type.thing, None
-        if isinstance(thing, Hook):
-            hook, thing = thing
+        thing, callback = callee.type.thing, None
+        if isinstance(thing, Callback):
+            callback, thing = thing
         if isinstance(thing, Method):
             thing, arguments = thing.function.type.thing, [thing.receiver, *arguments]  # type: ignore[attr-defined]
         if not isinstance(thing, Closure):
@@ -92,7 +94,7 @@ class Translator(Scope):
                 why = ", whose source cannot be read," if isinstance(thing, FunctionType) else ""
                 raise Unsupported(f"a call of {getattr(thing, '__qualname__', type(thing).__name__)}{why}")
             thing = Closure(thing, tree)
-        frame = self._frame(thing, hook)
+        frame = self._frame(thing, callback)
         values = {Variable(frame, name): value for name, value in self._bind(thing, arguments, keywords).items()}
         if is_generator(thing.tree):
             generator = static(Generator(frame, dict(values.items()), self.loops))
@@ -125,9 +127,9 @@ class Translator(Scope):
             raise Unsupported(f"a call of {thing.__name__} with these arguments")
         return RULES[thing](self, *arguments) or NONE
 
-    def _frame(self, closure: Closure, hook: str | None) -> Frame:
+    def _frame(self, closure: Closure, callback: str | None) -> Frame:
         site = self.site, closure.tree
-        frame = Frame(closure.function, closure.tree, closure.outer, self.frame, site, self.hook or hook)
+        frame = Frame(closure.function, closure.tree, closure.outer, self.frame, site, self.callback or callback)
         caller, depth = frame.caller, 0
         while caller:
             depth += caller.tree is frame.tree

@@ -28,14 +28,8 @@ def cache_folder() -> Path:
 @functools.lru_cache(maxsize=64)
 def function_of(text: str) -> Callable[[int], int]:
     """Return the function `run` of the text. A call of it releases the GIL."""
-    processor = binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
-    key = hashlib.sha256(repr((text, processor, binding.get_process_triple(), binding.llvm_version_info)).encode())
-    path = cache_folder() / f"{key.hexdigest()}.o"
-    code = _read(path)
-    if not code:
-        code = _compile(text, _machine(*processor))
-        _write(path, code)
-    engine = binding.create_mcjit_compiler(binding.parse_assembly(""), _machine(*processor))
+    code = _cached(text, lambda machine: bytes(machine.emit_object(_optimized(text, machine))))
+    engine = binding.create_mcjit_compiler(binding.parse_assembly(""), _machine())
     engine.add_object_file(binding.ObjectFileRef.from_data(code))
     engine.finalize_object()
     function = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)(engine.get_function_address("run"))
@@ -43,14 +37,35 @@ def function_of(text: str) -> Callable[[int], int]:
     return function
 
 
-def _machine(processor: str, features: str) -> Any:
+@functools.lru_cache(maxsize=64)
+def never_calls(text: str, function: str) -> bool:
+    """Tell whether LLVM can show that the code never calls a function."""
+    call = f"call void @{function}("
+    return _cached(text, lambda machine: bytes([call in str(_optimized(text, machine))])) == bytes([False])
+
+
+def _cached(text: str, make: Callable[[Any], bytes]) -> bytes:
+    key = hashlib.sha256(repr((text, _processor(), binding.get_process_triple(), binding.llvm_version_info)).encode())
+    path = cache_folder() / f"{key.hexdigest()}.o"
+    entry = _read(path)
+    if not entry:
+        entry = make(_machine())
+        _write(path, entry)
+    return entry
+
+
+def _processor() -> tuple[str, str]:
+    return binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
+
+
+def _machine() -> Any:
     binding.initialize_native_target()
     binding.initialize_native_asmprinter()
     target = binding.Target.from_triple(binding.get_process_triple())
-    return target.create_target_machine(processor, features, opt=2, jit=True)
+    return target.create_target_machine(*_processor(), opt=2, jit=True)
 
 
-def _compile(text: str, machine: Any) -> bytes:
+def _optimized(text: str, machine: Any) -> Any:
     module = binding.parse_assembly(text, binding.create_context())
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
@@ -60,7 +75,7 @@ def _compile(text: str, machine: Any) -> bytes:
     binding.set_option("", "-unswitch-threshold=400")
     passes.getModulePassManager().run(module, passes)
     binding.set_option("", "-unswitch-threshold=50")  # LLVM's default, for its other users in this process
-    return bytes(machine.emit_object(module))
+    return module
 
 
 def _read(path: Path) -> bytes | None:

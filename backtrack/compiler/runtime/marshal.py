@@ -31,7 +31,7 @@ from backtrack.compiler.types.types import (
     stride,
 )
 from backtrack.errors import Bailout
-from backtrack.plugins.contract import attributes
+from backtrack.introspect.objects import attributes
 
 Columns = list[Sequence[Any]]
 """For each part of a type, that part of every value."""
@@ -71,6 +71,12 @@ class Arena:
         if self.top > self.end:
             raise Full
         return address
+
+    def release(self, top: int) -> None:
+        """Free all that has been allocated since the top was here, and forget which Python objects have a copy."""
+        self.top = top
+        self._lists.clear()
+        self._stand_ins.clear()
 
     def get(self, address: int, size: int) -> bytes:
         return self.memory[address - self.base : address - self.base + size]

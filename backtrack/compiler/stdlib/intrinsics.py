@@ -35,6 +35,14 @@ def any_order() -> None:
     """Declare that the order of the calling function's loops does not matter, so that a set may feed them."""
 
 
+def in_no_order(items: list[Any]) -> None:
+    """Declare that the order of a list means nothing, so that the checksum ignores it."""
+
+
+def derived(items: list[Any]) -> None:
+    """Declare that a list follows from others, so that the checksum leaves it out."""
+
+
 assume_range = _primitive("(value, low, high): the value, which is promised to lie within these")
 limit_of = _primitive("(value): the greatest that an integer can be, as a constant")
 is_known = _primitive("(value): whether it is a constant integer, or a tuple of known length")
@@ -49,14 +57,15 @@ blank = _primitive("(like, size): a new sequence of a class, or of the class of 
 initialize = _primitive("(fresh, index, value): give an element of a blank sequence its value")
 resize = _primitive("(sequence, size): change the length of a list, leaving new elements to be set")
 depends_on_order = _primitive("(): take back any_order")
-require_any_order = _primitive("(): refuse, unless the consumer of this generator has declared so")
+require_any_order = _primitive("(members): refuse, unless the consumer of this generator has declared so")
+met_a_set = _primitive("(): whether a set has fed a loop of this function, since any_order")
 
 code_at = _primitive("(string, index): the code point at an index that is within bounds")
 substring = _primitive("(string, start, length): a part of a string, within bounds")
 text_from = _primitive("(codes): the string of a list of code points")
 
-view = _primitive("(values, length): the start of a list, as the x of a hook")
-each_result = _primitive("(hook, x, consumer, *arguments): call the consumer at each of the hook's returns")
+view = _primitive("(values, length): the start of a list, to lend to a callback")
+each_result = _primitive("(callback, x, consumer, *arguments): call the consumer at each of the callback's returns")
 set_flag = _primitive("(fact): note a fact about the plugin for the next pass")
 has_flag = _primitive("(fact): whether a fact has been noted")
 expect = _primitive("(name, value): note the limits of an integer or a tuple under a name")
@@ -65,10 +74,20 @@ scalars = _primitive("(): a tuple of all the attributes of the state that are as
 restore = _primitive("(saved): put back what scalars gave")
 top = _primitive("(region): the first free address of the heap or the trail")
 undo = _primitive("(mark): put back the elements that were overwritten since the top of the trail was the mark")
-may_change_state = _primitive("(): whether this is a part of update or downdate")
-spent = _primitive("(): the turns that the hooks' loops have taken since the last call")
+may_change_state = _primitive("(): whether the kernel has named this callback as one that changes state")
+spent = _primitive("(): the turns that the callbacks' loops have taken since the last call")
 is_unsigned = _primitive("(value): whether it is one of numpy's unsigned integers")
-release_scratch = _primitive("(): free the lists that did not outlive their hooks")
-attempt = _primitive("(work, *arguments): call work, or give False as soon as a hook reads x or changes a list")
+release_scratch = _primitive("(): free the lists that did not outlive their callbacks")
+attempt = _primitive(
+    "(work, *arguments): call work, or give False as soon as a callback reads a view or changes a list"
+)
 sieve_at_once = _primitive("(holds, x, first, size): the mask of the candidates that hold, by vectors, or else -1")
 never = _primitive("(): False, but code that depends on it still counts towards the types")
+require_readable = _primitive("(value, source): refuse a value that Python could not be given back as it is")
+
+is_lazy = _primitive("(items): whether Python would draw them one by one, as it does from a generator")
+tracking_reads = _primitive("(work, *arguments): call work, in which watch_reads may be used")
+watch_reads = _primitive("(): watch what may be read from here to the end of the tracking, in later turns of loops too")
+checksum = _primitive("(): a checksum of all the state that is watched")
+refute = _primitive("(): in the method `claim`, a place that is claimed never to be reached")
+is_proven = _primitive("(): whether LLVM has shown that the claim holds, with all of the state watched")

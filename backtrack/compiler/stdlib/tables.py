@@ -9,6 +9,8 @@ import attrs
 
 from backtrack.compiler.stdlib.intrinsics import (
     any_order,
+    derived,
+    in_no_order,
     may_change_state,
     narrow,
     refuse,
@@ -63,6 +65,8 @@ class Table:
 
     @unchecked
     def _link(self, position: int) -> None:
+        derived(self.heads)
+        derived(self.links)
         chain = self._chain(self.members[position])
         self.links[position], self.heads[chain] = self.heads[chain], position + 1 & _MASK
 
@@ -103,7 +107,7 @@ class FrozenSet(Table):
         return _filled(cls([], [0] * 32, []), items)  # type: ignore[no-any-return]
 
     def __iter__(self) -> Iterator[Any]:
-        require_any_order()
+        require_any_order(self.members)
         yield from self.members[:]
 
     def _like(self, items: Any) -> Any:
@@ -172,6 +176,7 @@ class Set(FrozenSet):
 
     @unchecked
     def discard(self, key: Any) -> None:
+        in_no_order(self.members)
         position = self._entry(key) - 1
         if position < 0:
             return

@@ -25,7 +25,7 @@ from backtrack.compiler.types.types import (
     limits,
     numpy_limits,
 )
-from backtrack.plugins.contract import attributes
+from backtrack.introspect.objects import attributes
 
 SHORT = 4
 """Tuples up to this length are held by value, and so are longer ones whose items differ in kind."""

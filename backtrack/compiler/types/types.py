@@ -205,7 +205,7 @@ class List(Type):
 
     @property
     def flags(self) -> set[str]:
-        """Which of `RESIZED`, `KEPT`, `STATE` and `SHARED` hold."""
+        """Which of `RESIZED`, `KEPT` and the other flags below hold."""
         return self.root._flags
 
     @property
@@ -225,7 +225,8 @@ class List(Type):
         self.root._merged = other.root
 
 
-RESIZED, KEPT, STATE, SHARED = "resized", "outlives a hook", "belongs to the state", "belongs to a module or class"
+RESIZED, KEPT, STATE, SHARED = "resized", "outlives a call", "belongs to the state", "belongs to a module or class"
+CHANGED, WATCHED, UNORDERED, DERIVED = "is changed", "counts in the checksum", "in no order", "follows from other lists"
 
 
 @attrs.frozen

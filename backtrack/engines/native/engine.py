@@ -6,11 +6,11 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from backtrack.compiler.pipeline import Instance, start
+from backtrack.compiler.runtime.instance import Instance
 from backtrack.compiler.runtime.marshal import SignatureMismatch
 from backtrack.compiler.types.types import GREATEST
 from backtrack.engines.native.kernels.batched import BatchedKernel
-from backtrack.engines.native.kernels.depth_first import BATCH, POOL, DepthFirstKernel
+from backtrack.engines.native.kernels.depth_first import BATCH, POOL, DepthFirstKernel, start
 from backtrack.engines.piece import Piece, Span, Untried
 from backtrack.engines.statistics import REJECTED, Goal, Incumbent, Statistics
 from backtrack.errors import Bailout
@@ -43,7 +43,7 @@ class NativeEngine:
     def __init__(self, machine: Instance, goal: Goal) -> None:
         self.machine = machine
         self.goal = goal
-        self.done = True
+        self.done, self._there = True, False
         self.nodes = 0
         self.bar: Incumbent | None = None
         self._best: Best | None = None
@@ -64,9 +64,9 @@ class NativeEngine:
 
     def renewed(self) -> "NativeEngine | None":
         """Return a walker at the root, with an empty heap, on the same memory, if that can be had without Python."""
-        if not self.machine.fresh:
+        if self._there:
             return None
-        self.machine.arena.put(self.machine.root, self.machine.fresh)
+        self.machine.reset()
         walker = NativeEngine(self.machine, self.goal)
         walker._fuel, walker._wide_level = self._fuel, self._wide_level
         return walker
@@ -77,7 +77,7 @@ class NativeEngine:
         if level > machine["limit"]:
             raise SignatureMismatch
         if there:
-            machine.fresh = None
+            self._there = True
         machine.write("x", piece.prefix)
         self._write_rests(piece.rests)
         machine.set(level=level * there, replay=level * (not there), entering=not piece.visited, done=False)
@@ -89,12 +89,15 @@ class NativeEngine:
         """Visit up to `budget` nodes, for about `seconds`, and return what the goal reports."""
         machine = self.machine
         machine.set(fuel=self._fuel, last=min(self.nodes + budget, GREATEST), wanted=min(wanted, BATCH))
-        machine.set(found_count=0, note_count=0, subtrees=0, patience=self._fuel)
-        machine.set(wide_level=self._wide_level if budget > 4 * self._fuel else GREATEST)
+        machine.set(found_count=0, note_count=0)
+        if "wide" in self._flags:
+            machine.set(
+                subtrees=0, patience=self._fuel, wide_level=self._wide_level if budget > 4 * self._fuel else GREATEST
+            )
         level = self.level
-        saved = [part for name in _LEVEL_ARRAYS for part in machine.copy(name, level + 2)]
-        saved += machine.copy("pool", max(machine.read("tops", level + 2, level)))
-        saved += machine.copy("levels", machine["deepest"] + 1)
+        saved = [part for name in _LEVEL_ARRAYS for part in _copy(machine, name, level + 2)]
+        saved += _copy(machine, "pool", max(machine.read("tops", level + 2, level)))
+        saved += _copy(machine, "levels", machine["deepest"] + 1)
         started = time.perf_counter()
         try:
             machine.run()
@@ -213,3 +216,10 @@ class NativeEngine:
             if steps := [rest.step for rest in sized if rest]:
                 machine.write("steps", [rest.step if rest else steps[0] for rest in sized])
         machine.write("lefts" if self._sieves else "masks", lefts)
+
+
+def _copy(machine: Instance, name: str, stop: int) -> list[tuple[int, bytes]]:
+    if name not in machine.program.own:
+        return []
+    address, _, size = machine._array(name)
+    return [(address, machine.arena.get(address, stop * size))]

@@ -24,7 +24,7 @@ from backtrack.engines.python.undo import Restorer
 from backtrack.engines.search import Search
 from backtrack.engines.statistics import Goal, Incumbent, Statistics
 from backtrack.introspect.fingerprint import is_opaque, reachable
-from backtrack.plugins.contract import attributes
+from backtrack.introspect.objects import attributes
 from backtrack.problem import Prefix, Problem
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from backtrack.engines.piece import ATOMS, is_plain
 from backtrack.engines.python.effects import reach
-from backtrack.plugins.contract import attributes
+from backtrack.introspect.objects import attributes
 from backtrack.problem import Prefix, Problem
 
 _ATOMS = ATOMS | {range}

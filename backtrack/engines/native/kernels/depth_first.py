@@ -7,6 +7,8 @@ is settled while compiling.
 
 from typing import Any
 
+from backtrack.compiler.pipeline import instantiate
+from backtrack.compiler.runtime.instance import Instance
 from backtrack.compiler.stdlib.intrinsics import (
     any_order,
     as_expected,
@@ -18,6 +20,7 @@ from backtrack.compiler.stdlib.intrinsics import (
     lowest,
     never,
     release_scratch,
+    require_readable,
     restore,
     scalars,
     set_flag,
@@ -30,9 +33,11 @@ from backtrack.compiler.stdlib.intrinsics import (
 )
 from backtrack.compiler.stdlib.sequences import Bits
 from backtrack.compiler.types.typeof import Reserve
-from backtrack.compiler.types.types import GREATEST, LANES, LEAST, Int
+from backtrack.compiler.types.types import GREATEST, LANES, LEAST, Int, within
 from backtrack.engines.rng import shuffle
 from backtrack.engines.statistics import NODE, REJECTED, SOLUTION, Goal, improves
+from backtrack.errors import NotCompilable
+from backtrack.plugins.contract import defines, needs_restoring
 from backtrack.problem import Problem
 
 DEEPEST = 1 << 24
@@ -133,6 +138,7 @@ class DepthFirstKernel(Undo):
                 value = self.candidate(self.origin(self.level), self.step(self.level), mask)
             self.update(self.prefix(), value)  # B3
             self.x[self.level] = value
+            require_readable(self.x[self.level], "domain")
             self.level = assume_range(self.level + 1, 0, self.limit)
             mask = self.masks[self.level] if self.replay else 0
 
@@ -200,6 +206,7 @@ class DepthFirstKernel(Undo):
             if not self.clears(value):
                 return
             self.bar, self.ties = (value,), False
+            require_readable(self.bar[0], "objective")
             self.found_count = self.note_count = 0
         if self.goal.optimizes or self.goal.lists:
             for level in range(len(x)):
@@ -380,3 +387,22 @@ class DepthFirstKernel(Undo):
 def add(total: int, weight: int) -> int:
     """Add with a check, which the kernel's own counters do without."""
     return total + int(weight | 0)
+
+
+def start(kernel: Undo, goal: Goal, may_compile: bool = True) -> Instance | None:
+    problem = kernel.problem
+    flags = {"update changes state", "downdate changes state"} | ({"holds"} if defines(problem, "holds") else set())
+    if needs_restoring(problem):
+        flags |= {"restores", "trail"}
+    if goal.optimizes and defines(problem, goal.bound):
+        flags.add("bounded")
+    instance = instantiate(kernel, type(problem).__name__, (type(problem), goal), flags, may_compile)
+    if instance and "side effects" in instance.program.flags:
+        raise NotCompilable(
+            f"{type(problem).__name__}: a change of state outside update and downdate cannot be compiled"
+        )
+    if instance and "x" in instance.program.own:
+        kinds = within(instance.program.own["x"].cell.type.inner[0])
+        if any({getattr(it, "cls", tuple), *getattr(it, "classes", ())} - {int, bool, float, tuple} for it in kinds):
+            instance.program.flags.add("aliased")
+    return instance

@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from backtrack.compiler.pipeline import start
 from backtrack.compiler.stdlib.intrinsics import release_scratch
 from backtrack.compiler.types.types import GREATEST
-from backtrack.engines.native.kernels.depth_first import Undo
+from backtrack.engines.native.kernels.depth_first import Undo, start
 from backtrack.engines.probe import CROWD, probe
 from backtrack.engines.statistics import Goal
 from backtrack.problem import Problem

@@ -1,0 +1,85 @@
+"""Reads any value out of compiled code's memory, so that two states can be compared."""
+
+from collections.abc import Iterator
+from ctypes import string_at
+from typing import Any
+
+from backtrack.compiler.codegen.builder import ENCODING
+from backtrack.compiler.codegen.memory import HEADER
+from backtrack.compiler.runtime.marshal import Arena
+from backtrack.compiler.stdlib import tables
+from backtrack.compiler.types.types import RESIZED, Float, Int, List, Static, Struct, Text, Type, Union, layout, stride
+
+
+class Inexact(tuple[Any, ...]):
+    """Stands for a value that Python would hold in another class. It is fit to be compared, but not to be used."""
+
+
+class Exporter:
+    """Gives mutable sequences as lists, and tables as sets and dictionaries. What was one container stays one."""
+
+    def __init__(self, arena: Arena) -> None:
+        self._arena = arena
+        self._containers: dict[object, Any] = {}
+
+    def value(self, address: int, kind: Type) -> Any:
+        return self._values(address, kind, 1)[0]
+
+    def _values(self, address: int, kind: Type, count: int) -> list[Any]:
+        data = self._arena.get(address, count * stride(kind))
+        if data and isinstance(kind, Int) and kind.classes <= {int, bool}:
+            numbers: list[Any] = memoryview(data).cast(kind.formats[0]).tolist()  # type: ignore[call-overload]
+            return numbers if int in kind.classes else list(map(bool, numbers))
+        rows = layout(kind.formats)[1].iter_unpack(data) if data else [()] * count
+        return [self._build(kind, iter(row)) for row in rows]
+
+    def _build(self, kind: Type, parts: Iterator[Any]) -> Any:
+        match kind:
+            case Int():
+                number = next(parts) if kind.formats[0] else kind.low
+                return (
+                    bool(number)
+                    if kind.classes == {bool}
+                    else number
+                    if kind.classes <= {int, bool}
+                    else Inexact([number])
+                )
+            case Float():
+                return next(parts) if kind.cls is float else Inexact([next(parts)])
+            case Text():
+                address, length = next(parts), next(parts)
+                return string_at(address, 4 * length).decode(*ENCODING)
+            case Static():
+                return kind.thing
+            case List():
+                return self._sequence(kind.root, next(parts), next(parts))
+            case Union():
+                tag = next(parts)
+                rows = [[next(parts) for code in member.formats if code] for member in kind.members]
+                return self._build(kind.members[tag], iter(rows[tag]))
+        assert isinstance(kind, Struct)
+        items = [self._build(item, parts) for item in kind.items]
+        if issubclass(kind.cls, tables.Table):
+            return self._table(kind.cls, dict(zip(kind.names, items)))
+        return tuple(items) if kind.cls is tuple else Inexact(items)
+
+    def _sequence(self, kind: List, address: int, length: int) -> Any:
+        key = kind, address, length
+        if key not in self._containers:
+            if RESIZED in kind.flags:
+                address, length, _ = HEADER.unpack(self._arena.get(address, HEADER.size))
+            element = kind.cell.type
+            if kind.cell.fixed and isinstance(element, Int | Float):  # an array gives its elements their class
+                element = Int(element.low, element.high) if isinstance(element, Int) else Float()
+            items = self._values(address, element, length)
+            self._containers[key] = (
+                items if not issubclass(kind.cls, tuple) else (tuple if kind.cls is tuple else Inexact)(items)
+            )
+        return self._containers[key] if length or RESIZED in kind.flags else self._containers.pop(key)
+
+    def _table(self, cls: type, lists: dict[str, Any]) -> Any:
+        if issubclass(cls, tables.Mapping):
+            table: Any = dict(zip(lists["members"], lists["contents"]))
+        else:
+            table = (set if issubclass(cls, tables.Set) else frozenset)(lists["members"])
+        return self._containers.setdefault(id(lists["heads"]), table)
