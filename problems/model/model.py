@@ -1,0 +1,227 @@
+"""The plugin: calls that state a puzzle, and hooks that search it."""
+
+import contextlib
+import functools
+import itertools
+import operator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from backtrack import ContractError, Prefix, Problem
+from problems.model import declarations
+from problems.model.expressions import (
+    Condition,
+    Expression,
+    Operand,
+    Variable,
+    as_variable,
+    combinations,
+    comparable,
+    element,
+    integer,
+    integers,
+    is_integer,
+    maximum,
+    relations,
+    table,
+)
+from problems.model.network import DIFFERENT, FALSE, PREDICATE, Network, Order
+from problems.model.solver import NONE, Solver, depth
+
+TABULATED = 200_000
+"""A predicate on at most so many combinations of values becomes a table. A larger one keeps a model interpreted."""
+
+
+class Model(Problem):
+    """Variables, and constraints on their values. Each assignment that meets them all is one solution."""
+
+    def __init__(self) -> None:
+        self._network = Network()
+        self._score = FALSE
+
+    def variable(self, name: Hashable, values: Iterable[Hashable]) -> Variable:
+        """Add a variable that takes one of the values."""
+        [variable] = declarations.declare(self._network, name, (), values)
+        return variable
+
+    def variables(self, name: Hashable, shape: int | Sequence[int], values: Iterable[Hashable]) -> Any:
+        """Add a list of variables or, if `shape` is a tuple, nested lists of them."""
+        sizes = declarations.sizes(shape)
+        return declarations.nest(declarations.declare(self._network, name, sizes, values), sizes)
+
+    def require(self, *conditions: Operand) -> None:
+        """Keep the assignments in which all the conditions hold."""
+        for relation in [part for it in conditions for part in relations(self._network, it)]:
+            relation.post(self._network)
+
+    def all_different(self, expressions: Iterable[Any]) -> None:
+        """Keep the assignments in which no two of the expressions are equal."""
+        members = self._defined(comparable(self._network, list(expressions)))
+        self._network.post(DIFFERENT, [member.term() for member in members])
+
+    def allowed(self, variables: Iterable[Any], rows: Iterable[Iterable[Hashable]]) -> None:
+        """Keep the assignments in which the variables have the values of one of the rows."""
+        operands, listed = self._operands(variables), [tuple(row) for row in rows]
+        for row in listed:
+            if len(row) != len(operands) or any(isinstance(value, Expression) for value in row):
+                raise ValueError(f"each row needs {len(operands)} plain values, one for each variable, unlike {row!r}")
+        coded = (tuple(it.number(value) for it, value in zip(operands, row)) for row in listed)
+        self._table(operands, [row for row in coded if None not in row])
+
+    def predicate(self, function: Callable[..., object], *variables: Any) -> None:
+        """Keep the assignments for which `function`, given the values of the variables, returns true."""
+        if not callable(function) or isinstance(function, Expression):
+            raise TypeError("predicate takes a function and then its variables: for a condition, write require")
+        operands = self._operands(variables)
+        test = functools.partial(_accepts, function, [it.values for it in operands], [it.constant for it in operands])
+        numbers = [it.term()[0] for it in operands]
+        if combinations(operands) <= TABULATED:
+            rows = itertools.product(*(it.numbers() for it in operands))
+            self._table(operands, list(filter(test, rows)))
+        else:
+            self._defined(operands)
+            self._network.post(PREDICATE, [(number, 0) for number in numbers], function=test)
+
+    def no_overlap(self, starts: Iterable[Operand], durations: Iterable[Operand]) -> None:
+        """Keep the assignments in which, of any two tasks, one ends no later than the other starts."""
+        begins, lengths = integers(self._network, starts), integers(self._network, durations)
+        if len(begins) != len(lengths):
+            raise ValueError(f"there are {len(begins)} starts but {len(lengths)} durations")
+        if any(length.bounds()[1] < 0 for length in lengths):
+            raise ValueError("a duration cannot be negative")
+        self._defined(begins + lengths)
+        begins = [begin.total().simplified() for begin in begins]
+        tasks = [(begin, (begin + length.total()).simplified()) for begin, length in zip(begins, lengths)]
+        for (start, end), (other_start, other_end) in itertools.combinations(tasks, 2):
+            first = end <= other_start
+            self.require(first | (other_end <= start))
+            times = (time.term() for time in (start, end, other_start, other_end))
+            self._network.orders.append(Order(first.term()[0], *times))
+
+    def element(self, items: Iterable[Any], index: Operand) -> Expression:
+        """Return the item at a position, counted from 0."""
+        choices, position = _some(items, "element"), integer(self._network, index)
+        if not position.terms and not 0 <= position.constant < len(choices):
+            raise IndexError(f"there is no item {position.constant}: they are numbered from 0 to {len(choices) - 1}")
+        picked = element(comparable(self._network, choices), position)
+        if all(map(is_integer, choices)):
+            return picked
+        return Variable(picked, "the element", dict(enumerate(self._network.codes)), coded=True)
+
+    def max(self, expressions: Iterable[Operand]) -> Expression:
+        """Return the greatest of the expressions."""
+        return maximum(integers(self._network, _some(expressions, "max")))
+
+    def min(self, expressions: Iterable[Operand]) -> Expression:
+        """Return the least of the expressions."""
+        return -maximum([-it for it in integers(self._network, _some(expressions, "min"))])
+
+    def score(self, expression: Operand) -> None:
+        """Say what `maximize`, `minimize` and `histogram` go by."""
+        if self._score != FALSE:
+            raise ValueError("the model has a score already")
+        [value] = self._defined([integer(self._network, expression)])
+        self._score, _ = value.named(*value.bounds()).term()
+
+    @property
+    def depth(self) -> int:
+        return depth(self._network)
+
+    def initialize(self) -> None:
+        self._solver = Solver(self._network, self._score)
+
+    def domain(self, x: Prefix) -> list[int]:
+        return self._solver.candidates()
+
+    def update(self, x: Prefix, value: int) -> None:
+        self._solver.branch(value)
+
+    def downdate(self, x: Prefix, value: int) -> None:
+        self._solver.backtrack()
+
+    def is_solution(self, x: Prefix) -> bool:
+        return self._solver.choice == NONE and not self._solver.domains.failed
+
+    def objective(self, x: Prefix) -> int:
+        if self._solver.score == FALSE:
+            raise ContractError("the model has no score: call model.score(expression)")
+        return self.lower_bound(x)
+
+    def lower_bound(self, x: Prefix) -> int:
+        return self._solver.domains.low(self._solver.score)
+
+    def upper_bound(self, x: Prefix) -> int:
+        return self._solver.domains.high(self._solver.score)
+
+    def decode(self, x: Prefix) -> dict[Any, Any]:
+        """Return the value, or the nested lists of values, of each name. A variable that is still open has None."""
+        with self._replayed(x) as solver:
+            return {name: declarations.decode(it, solver.domains) for name, it in self._network.names.items()}
+
+    def render(self, x: Prefix) -> str:
+        """Show the values that each variable has left."""
+        with self._replayed(x) as solver:
+            return declarations.render(self._network.names, solver.domains)
+
+    @contextlib.contextmanager
+    def _replayed(self, x: Prefix) -> Iterator[Solver]:
+        """Lend a solver at the node `x`. Solutions in a row share most of their choices, so it is kept for the next."""
+        if x is None:
+            raise ValueError("there is no solution to show: the search returned None")
+        spares = _spares(self._network, len(self._network.domains), len(self._network.constraints))
+        try:
+            solver, path = spares.pop()
+        except IndexError:
+            solver, path = Solver(self._network, self._score), ()
+        shared = sum(itertools.takewhile(bool, map(operator.eq, path, x)))
+        for _ in path[shared:]:
+            solver.backtrack()
+        for value in x[shared:]:
+            if value not in solver.candidates():
+                raise ValueError(f"{tuple(x)!r:.200} is no node of this model: has it changed since the search?")
+            solver.branch(value)
+        yield solver
+        spares.append((solver, tuple(x)))
+
+    def _defined(self, operands: Sequence[Expression]) -> Sequence[Expression]:
+        """Keep the assignments in which the operands have values."""
+        self.require(*(Condition(self._network, it.defined) for it in operands))
+        return operands
+
+    def _operands(self, variables: Iterable[Any]) -> list[Variable]:
+        return [as_variable(self._network, it) for it in variables]
+
+    def _table(self, operands: Sequence[Variable], rows: Sequence[Sequence[Any]]) -> None:
+        if operands:
+            table(self._network, [it.term()[0] for it in self._defined(operands)], rows)
+        else:
+            self.require(bool(rows))
+
+
+@functools.lru_cache(maxsize=2)
+def _spares(network: Network, variables: int, constraints: int) -> list[tuple[Solver, tuple[int, ...]]]:
+    """Return the idle solvers of a network that has grown to this size, each with its node."""
+    return []
+
+
+def _some(things: Iterable[Any], call: str) -> list[Any]:
+    if not (found := list(things)):
+        raise ValueError(f"{call} needs at least one item")
+    return found
+
+
+def _accepts(
+    function: Callable[..., object],
+    values: Sequence[Mapping[int, Hashable] | None],
+    offsets: Sequence[int],
+    numbers: Sequence[int],
+) -> bool:
+    """Ask a predicate about the values that the solver's numbers stand for."""
+    try:
+        arguments = [n + offset if known is None else known[n] for n, offset, known in zip(numbers, offsets, values)]
+    except KeyError:  # a hole beyond the mask, which another constraint will find
+        return False
+    try:
+        return bool(function(*arguments))
+    except ZeroDivisionError:
+        return False

@@ -1,0 +1,257 @@
+"""One propagator for each kind of constraint. Each removes values that can be in no solution."""
+
+from array import array
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from backtrack import bits
+from problems.model.domains import FULL, WINDOW, Domains, bit, contains
+from problems.model.network import (
+    AT_MOST,
+    DIFFERENT,
+    ELEMENT,
+    EQUAL,
+    MAXIMUM,
+    PREDICATE,
+    PRODUCT,
+    QUOTIENT,
+    TABLE,
+    TRUE,
+    Constraint,
+    Rows,
+    Term,
+)
+
+ANY, BOUND, FIXED = range(3)
+"""What can happen to a variable: it loses a value, loses its least or greatest, or comes down to one."""
+
+
+INDEX, NUMBER = (1 << 31) - 1, (1 << 63) - 1
+"""The compiler types a table by its extremes. Unused last rows with these give all models the same compiled code."""
+
+
+class Propagator(NamedTuple):
+    kind: int
+    start: int
+    stop: int
+    """Where its terms lie."""
+    result: int
+    """As in the constraint. For `DIFFERENT` it is the term that it watches, and for `TABLE` its first column."""
+    constant: int
+    """As in the constraint. For `TABLE` it is where its columns stop, and for `PREDICATE` the function's number."""
+
+
+class Propagators:
+    """The constraints as flat tables, which never change."""
+
+    def __init__(self, constraints: Sequence[Constraint], domains: Domains) -> None:
+        self.domains = domains
+        self.functions: list[Callable[[list[int]], object]] = []
+        self.watches: list[tuple[int, int, int]] = []
+        """A variable, the least that must happen to it, and the propagator that is then to run."""
+        self.terms: list[Term] = []
+        self.entries: list[Propagator] = []
+        self.columns = array("I", [0])
+        """Where the cells of each column of each block of each table begin."""
+        self.cells: list[tuple[int, int]] = []
+        """A value, and the mask of the block's rows that have it in that column."""
+        for constraint in constraints:
+            self._add(*constraint)
+        self.count = len(self.entries)
+        self.terms += [(INDEX, NUMBER), (0, -NUMBER)]
+        self.entries += [Propagator(0, INDEX, INDEX, INDEX, NUMBER), Propagator(0, 0, 0, 0, -NUMBER)]
+        self.cells += [(NUMBER, NUMBER), (-NUMBER, 0)]
+
+    def _add(self, kind: int, terms: Sequence[Term], result: int, constant: int, rows: Rows, function: Any) -> None:
+        start, stop = len(self.terms), len(self.terms) + len(terms)
+        self.terms += terms
+        if kind == DIFFERENT:
+            for place, (variable, _) in enumerate(terms, start):
+                self.watches.append((variable, FIXED, len(self.entries)))
+                self.entries.append(Propagator(kind, start, stop, place, 0))
+            return
+        self.watches += [(variable, _event(kind, len(terms)), len(self.entries)) for variable, _ in terms]
+        if result > TRUE:
+            self.watches.append((result, BOUND, len(self.entries)))
+        if kind == TABLE:
+            result = len(self.columns) - 1
+            for column in _columns(rows):
+                self.cells += column.items()
+                self.columns.append(len(self.cells))
+            constant = len(self.columns) - 1
+        if kind == PREDICATE:
+            constant = len(self.functions)
+            self.functions.append(function)
+        self.entries.append(Propagator(kind, start, stop, result, constant))
+
+    def run(self, number: int) -> None:
+        kind, start, stop, result, constant = self.entries[number]
+        terms = range(start, stop)
+        if kind == DIFFERENT:
+            self.different(terms, result)
+        elif kind in (AT_MOST, EQUAL):
+            self.linear(terms, kind == EQUAL, constant, result)
+        elif kind == TABLE:
+            self.table(terms, result, constant)
+        elif kind == MAXIMUM:
+            self.maximum(terms, result)
+        elif kind == ELEMENT:
+            self.element(terms, result)
+        elif kind == PREDICATE:
+            self.predicate(terms, constant)
+        else:
+            self.arithmetic(terms, kind == PRODUCT, result)
+
+    def domain(self, term: int) -> tuple[int, int, int]:
+        """Return the domain of a variable plus its offset."""
+        variable, offset = self.terms[term]
+        low, high, mask = self.domains.current[variable]
+        return low + offset, high + offset, mask
+
+    def restrict(self, term: int, low: int, high: int, keep: int = FULL) -> None:
+        variable, offset = self.terms[term]
+        self.domains.restrict(variable, low - offset, high - offset, keep)
+
+    def remove(self, term: int, value: int) -> None:
+        variable, offset = self.terms[term]
+        self.domains.remove(variable, value - offset)
+
+    def different(self, terms: range, own: int) -> None:
+        """No other term has the value of this one."""
+        low, high, _ = self.domain(own)
+        if low == high:
+            for term in terms:
+                if term != own:
+                    self.remove(term, low)
+
+    def linear(self, terms: range, equal: bool, constant: int, truth: int) -> None:
+        """`truth` tells whether the constant plus the terms is 0 or, unless `equal`, below 0."""
+        domains = self.domains
+        least = most = constant
+        free = last = 0
+        for term in terms:
+            variable, coefficient = self.terms[term]
+            low, high, _ = domains.current[variable]
+            least += min(coefficient * low, coefficient * high)
+            most += max(coefficient * low, coefficient * high)
+            if low != high:
+                free, last = free + 1, term
+        required, allowed, _ = domains.current[truth]
+        possible = least <= 0 and (most >= 0 or not equal)
+        if possible and equal and free == 1 and not required:
+            variable, coefficient = self.terms[last]
+            steps, remainder = divmod(-least if coefficient > 0 else most, abs(coefficient))
+            value = domains.low(variable) + steps
+            possible = not remainder and contains(domains.current[variable], value)
+            if possible and not allowed:
+                domains.remove(variable, value)
+        if not possible or (most <= 0 and (least == 0 or not equal)):
+            domains.restrict(truth, int(possible), int(possible))
+        elif required or not (equal or allowed):
+            if required:
+                rise, fall = -least, most if equal else most - least
+            else:
+                rise, fall = most - least, most - 1
+            self.tighten(terms, rise, fall)
+
+    def tighten(self, terms: range, rise: int, fall: int) -> None:
+        """No term of a sum is more than `rise` above its least, or more than `fall` below its greatest."""
+        for term in terms:
+            variable, coefficient = self.terms[term]
+            low, high, _ = self.domains.current[variable]
+            step = abs(coefficient)
+            if step * (high - low) > min(rise, fall):
+                up, down = (rise, fall) if coefficient > 0 else (fall, rise)
+                self.domains.restrict(variable, high - down // step, low + up // step)
+
+    def table(self, terms: range, column: int, stop: int) -> None:
+        """The terms have the values of some row. The rows come in blocks, with a bit for each row."""
+        supported = [(high + 1, low - 1, 0) for low, high, _ in map(self.domain, terms)]
+        while column < stop:
+            alive, place = FULL, 0
+            while alive and place < len(terms):
+                domain, fitting = self.domain(terms.start + place), 0
+                for cell in range(self.columns[column + place], self.columns[column + place + 1]):
+                    value, rows = self.cells[cell]
+                    fitting |= rows if contains(domain, value) else 0
+                alive, place = alive & fitting, place + 1
+            for place in range(len(terms) if alive else 0):
+                domain, (low, high, mask) = self.domain(terms.start + place), supported[place]
+                for cell in range(self.columns[column + place], self.columns[column + place + 1]):
+                    value, rows = self.cells[cell]
+                    if rows & alive:
+                        low, high, mask = min(low, value), max(high, value), mask | bit(domain, value)
+                supported[place] = low, high, mask
+            column += len(terms)
+        for place, (low, high, mask) in enumerate(supported):
+            self.restrict(terms.start + place, low, high, mask)
+
+    def maximum(self, terms: range, result: int) -> None:
+        """The result is the greatest of the terms."""
+        floor, ceiling, _ = self.domains.current[result]
+        least, most, reaching = floor, floor - 1, 0
+        for low, high, _ in map(self.domain, terms):
+            least, most, reaching = max(least, low), max(most, high), reaching + (high >= floor)
+        self.domains.restrict(result, least, most)
+        for term in terms:
+            low, high, _ = self.domain(term)
+            alone = reaching == 1 and high >= floor
+            if alone or high > ceiling:
+                self.restrict(term, floor if alone else low, ceiling)
+
+    def element(self, terms: range, result: int) -> None:
+        """The first term picks the result from the others."""
+        index, wanted = self.domain(terms.start), self.domains.current[result]
+        least, most = wanted[1] + 1, wanted[0] - 1
+        for position in range(index[0], index[1] + 1):
+            if contains(index, position):
+                item = self.domain(terms.start + 1 + position)
+                low, high = max(item[0], wanted[0]), min(item[1], wanted[1])
+                if low < high or (contains(item, low) and contains(wanted, low)):
+                    least, most = min(least, low), max(most, high)
+                else:
+                    self.remove(terms.start, position)
+        self.domains.restrict(result, least, most)
+        if index[0] == index[1]:
+            self.restrict(terms.start + 1 + index[0], least, most)
+
+    def arithmetic(self, terms: range, product: bool, result: int) -> None:
+        """The result is the product or the quotient of two terms. Either is at its extremes where they are."""
+        (a, b, _), (c, d, _) = self.domain(terms.start), self.domain(terms.start + 1)
+        if product or not c <= 0 <= d:
+            corners = (a * c, a * d, b * c, b * d) if product else (a // c, a // d, b // c, b // d)
+            self.domains.restrict(result, min(corners), max(corners))
+        a, b, _ = self.domains.current[result]
+        for place in range(2 if product else 0):
+            c, d, _ = self.domain(terms.start + 1 - place)
+            if not c <= 0 <= d:
+                least, most = -max(-a // c, -a // d, -b // c, -b // d), max(a // c, a // d, b // c, b // d)
+                self.restrict(terms.start + place, least, most)
+
+    def predicate(self, terms: range, number: int) -> None:
+        """A Python function accepts the values. It is asked once all but one of the variables are fixed."""
+        function = self.functions[number]  # where there is none, the compiler need read no further
+        domains, variables = self.domains, [self.terms[term][0] for term in terms]
+        last, *others = {variable for variable in variables if not domains.is_fixed(variable)} or variables[:1]
+        low, high, mask = domains.current[last]
+        if not others and high - low < WINDOW:
+            for place in bits(mask):
+                if not function([low + place if it == last else domains.low(it) for it in variables]):
+                    domains.remove(last, low + place)
+
+
+def _event(kind: int, terms: int) -> int:
+    """Return the least that must happen to one of a constraint's terms for its propagator to find something new."""
+    if kind in (TABLE, ELEMENT) or (kind == EQUAL and terms == 1):
+        return ANY
+    return BOUND if kind in (AT_MOST, EQUAL, MAXIMUM, PRODUCT, QUOTIENT) else FIXED
+
+
+def _columns(rows: Rows) -> Iterator[dict[int, int]]:
+    """Yield each column of each block of rows, as the mask of the rows that have each value there."""
+    for start in range(0, len(rows), WINDOW):
+        for column in zip(*rows[start : start + WINDOW]):
+            masks = dict.fromkeys(column, 0)
+            for row, value in enumerate(column):
+                masks[value] |= 1 << row
+            yield masks

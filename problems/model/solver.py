@@ -1,0 +1,134 @@
+"""The state of a search on a network: propagate until nothing changes, then choose a variable to branch on."""
+
+import itertools
+from array import array
+
+from backtrack import bits
+from problems.model.domains import WINDOW, Domains
+from problems.model.network import Network
+from problems.model.propagators import FIXED, INDEX, NUMBER, Propagators
+
+NONE = 0
+"""In place of the variable to branch on, at a solution or a dead end."""
+EVENTS = FIXED + 1
+PATIENCE = 30
+"""The changes at one node, for each variable, after which only a variable that becomes fixed wakes anything."""
+
+
+class Solver:
+    def __init__(self, network: Network, score: int) -> None:
+        self.score = score
+        self.domains = Domains(network.domains)
+        self.propagators = Propagators(network.constraints, self.domains)
+        count = len(network.domains)
+
+        watchers: list[list[int]] = [[] for _ in range(EVENTS * count)]
+        for variable, event, propagator in self.propagators.watches:
+            watchers[EVENTS * variable + event].append(propagator)
+        self.watchers = array("I", itertools.chain.from_iterable(watchers))
+        """For each variable, the propagators that wait for each event in turn. An event implies those before it."""
+        self.firsts = array("I", itertools.accumulate(map(len, watchers), initial=0))
+
+        def degree(variable: int) -> int:
+            return self.firsts[EVENTS * variable + EVENTS] - self.firsts[EVENTS * variable]
+
+        self.decisions = array("I", sorted(network.decisions, key=degree, reverse=True))
+        self.orders = array("I", [order.truth for order in network.orders])
+        self.times = [*(time for order in network.orders for time in order[1:]), (INDEX, NUMBER), (0, -NUMBER)]
+        self.queue = list(range(self.propagators.count))
+        self.queued = bytearray([True]) * len(self.queue)
+        self.propagate(0)
+        self.domains.trail.clear()
+        self.choice, self.descending = self.choose()
+        self.marks: list[tuple[int, int, bool]] = []
+        """For each level above this one: the length of the trail, and the choice."""
+
+    def candidates(self) -> list[int]:
+        """Return the values of the chosen variable or, if it has too many, the least of each half."""
+        low, high, mask = self.domains.current[self.choice]
+        if self.choice == NONE:
+            return []
+        if high - low >= WINDOW:
+            return [low, _middle(low, high)]
+        return [1, 0] if self.descending else [low + place for place in bits(mask)]
+
+    def branch(self, value: int) -> None:
+        domains, mark = self.domains, len(self.domains.trail)
+        self.marks.append((mark, self.choice, self.descending))
+        low, high, _ = domains.current[self.choice]
+        if high - low < WINDOW:
+            high = value
+        elif value == low:
+            high = _middle(low, high) - 1
+        domains.restrict(self.choice, value, high)
+        self.propagate(mark)
+        self.choice, self.descending = self.choose()
+
+    def backtrack(self) -> None:
+        mark, self.choice, self.descending = self.marks.pop()
+        self.domains.undo(mark)
+
+    def propagate(self, mark: int) -> None:
+        """Run the propagators that wait on what has changed since `mark`, and so on, until the queue is empty."""
+        domains, queue = self.domains, self.queue
+        seen, head = mark, 0
+        while not domains.failed:
+            while seen < len(domains.trail):
+                variable, (old_low, old_high, _) = domains.trail[seen]
+                low, high, _ = domains.current[variable]
+                seen += 1
+                event = (high - low < old_high - old_low) + (low == high)
+                # With x < y and y < x the bounds only creep, so in the end the rest is left to branching.
+                if event == FIXED or seen - mark < PATIENCE * len(domains.current):
+                    self.wake(variable, event)
+            if head == len(queue):
+                break
+            self.queued[queue[head]] = False
+            self.propagators.run(queue[head])
+            head += 1
+        for place in range(head, len(queue)):
+            self.queued[queue[place]] = False
+        queue.clear()
+
+    def wake(self, variable: int, event: int) -> None:
+        for place in range(self.firsts[EVENTS * variable], self.firsts[EVENTS * variable + event + 1]):
+            propagator = self.watchers[place]
+            if not self.queued[propagator]:
+                self.queued[propagator] = True
+                self.queue.append(propagator)
+
+    def choose(self) -> tuple[int, bool]:
+        """Return the variable to branch on, and whether it is an order in which the first task should come first."""
+        domains = self.domains
+        best, least, descending = NONE, 0, False
+        if domains.failed:
+            return NONE, False
+        for number, truth in enumerate(self.orders):
+            if not domains.is_fixed(truth):
+                ahead, behind = self.slack(4 * number + 1, 4 * number + 2), self.slack(4 * number + 3, 4 * number)
+                if best == NONE or ahead + behind < least:
+                    best, least, descending = truth, ahead + behind, ahead >= behind
+        if best != NONE:
+            return best, descending
+        for variable in self.decisions:
+            size = domains.size(variable)
+            if size > 1 and (best == NONE or size < least):
+                best, least = variable, size
+                if size == 2:
+                    break
+        return best, False
+
+    def slack(self, end: int, start: int) -> int:
+        """Return the most time that there can be from one task's end to another's start."""
+        (first, duration), (second, delay) = self.times[end], self.times[start]
+        return self.domains.high(second) + delay - self.domains.low(first) - duration
+
+
+def _middle(low: int, high: int) -> int:
+    return low + (high - low + 1) // 2
+
+
+def depth(network: Network) -> int:
+    """Return the most choices that can lead to a solution."""
+    spans = (network.domains[variable].high - network.domains[variable].low for variable in network.decisions)
+    return len(network.orders) + sum(1 + (span // WINDOW).bit_length() for span in spans)
