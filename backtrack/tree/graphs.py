@@ -13,32 +13,32 @@ from backtrack.engines.statistics import REJECTED, SOLUTION
 from backtrack.errors import OptionError
 from backtrack.tree.nodes import Event
 from backtrack.tree.origin import NoTrials
-from backtrack.tree.subject import Subject
+from backtrack.tree.request import ExportRequest
 from backtrack.tree.text import shown
 
 MOST_VALUES = 250_000_000
 """The most values in all prefixes together, which grows as the square of the depth. Each takes 8 bytes."""
 
 
-def prefix_graph(subject: Subject) -> networkx.DiGraph:
+def prefix_graph(request: ExportRequest) -> networkx.DiGraph:
     """Return the graph whose nodes are tuples."""
-    nodes = subject.nodes
+    nodes = request.nodes
     if sum(nodes.level) > MOST_VALUES:
         raise OptionError(
             f"the prefixes of this tree hold over {MOST_VALUES:,} values in all:"
             " save it as .json or .graphml, whose nodes are numbers"
         )
     names: list[tuple[Any, ...]] = []
-    for parent, step in zip(nodes.parent, _steps(subject)):
+    for parent, step in zip(nodes.parent, _steps(request)):
         names.append((*names[parent], step) if names else ())
-    return _graph(subject, names, lambda value: value)
+    return _graph(request, names, lambda value: value)
 
 
-def export(subject: Subject, format: str) -> bytes:
+def export(request: ExportRequest, format: str) -> bytes:
     """Return the graph as GraphML or node-link JSON. Its nodes are numbered in preorder."""
     convert = _for_json if format == "json" else _for_graphml
-    graph = _graph(subject, range(len(subject.nodes)), convert)
-    networkx.set_node_attributes(graph, dict(enumerate(map(convert, subject.renders(subject.nodes) or ()))), "render")
+    graph = _graph(request, range(len(request.nodes)), convert)
+    networkx.set_node_attributes(graph, dict(enumerate(map(convert, request.renders(request.nodes) or ()))), "render")
     if format == "json":
         text = json.dumps(networkx.node_link_data(graph, edges="edges"), ensure_ascii=False)
         return text.encode(errors="backslashreplace")  # which is how JSON spells a lone surrogate
@@ -48,24 +48,24 @@ def export(subject: Subject, format: str) -> bytes:
     return file.getvalue()
 
 
-def _graph(subject: Subject, names: Sequence[Any], convert: Callable[[Any], Any]) -> networkx.DiGraph:
-    graph = networkx.DiGraph(name=subject.title, truncated=subject.cut is not None)
+def _graph(request: ExportRequest, names: Sequence[Any], convert: Callable[[Any], Any]) -> networkx.DiGraph:
+    graph = networkx.DiGraph(name=request.title, truncated=request.cut is not None)
     graph.add_nodes_from(
         (name, {"level": level, "value": convert(value), "solution": mark == SOLUTION})
-        for name, (level, value, mark) in zip(names, subject.nodes.events())
+        for name, (level, value, mark) in zip(names, request.nodes.events())
     )
-    graph.add_edges_from((names[parent], name) for parent, name in zip(subject.nodes.parent[1:], names[1:]))
+    graph.add_edges_from((names[parent], name) for parent, name in zip(request.nodes.parent[1:], names[1:]))
     return graph
 
 
-def _steps(subject: Subject) -> Sequence[Any]:
+def _steps(request: ExportRequest) -> Sequence[Any]:
     """Return what each node adds to its parent's tuple."""
-    nodes = subject.nodes
+    nodes = request.nodes
     with contextlib.suppress(TypeError):  # an unhashable value
         if len(set(zip(nodes.parent, nodes.value))) == len(nodes):
             return nodes.value
     try:
-        return list(_positions(subject.origin.trials(nodes)))
+        return list(_positions(request.origin.trials(nodes)))
     except NoTrials:  # domains that differ from search to search have no positions: number the siblings
         return list(_positions(nodes.events()))
 

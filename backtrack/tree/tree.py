@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     import graphviz
     import networkx
 
-    from backtrack.tree.subject import Subject
+    from backtrack.tree.request import ExportRequest
 
 Style = Literal["auto", "boxes", "dots"]
 
@@ -63,13 +63,13 @@ class Tree:
         """
         from backtrack.tree.graphs import prefix_graph
 
-        return prefix_graph(self._subject())
+        return prefix_graph(self._request())
 
     def to_graphviz(self, *, style: Style = "auto", rejected: bool = False) -> "graphviz.Digraph":
         """Return the picture as a graph with fixed positions. The options are those of `save`."""
         from backtrack.tree.drawing.diagram import diagram
 
-        return diagram(self._subject(style, rejected))
+        return diagram(self._request(style, rejected))
 
     def save(self, path: str | os.PathLike[str], *, style: Style = "auto", rejected: bool = False) -> None:
         """Write a picture (.svg, .png, .pdf, .dot), the explorer (.html) or the graph (.graphml, .json).
@@ -93,16 +93,16 @@ class Tree:
         from backtrack.tree import explorer, graphs
         from backtrack.tree.drawing import diagram
 
-        subject = self._subject(style, rejected)
+        request = self._request(style, rejected)
         if format == "html":
-            return explorer.page(subject)
+            return explorer.page(request)
         if format in ("graphml", "json"):
-            return graphs.export(subject, format)
-        return diagram.export(subject, format)
+            return graphs.export(request, format)
+        return diagram.export(request, format)
 
-    def _subject(self, style: Style = "auto", rejected: bool = False) -> "Subject":
-        from backtrack.tree.subject import Subject
+    def _request(self, style: Style = "auto", rejected: bool = False) -> "ExportRequest":
+        from backtrack.tree.request import ExportRequest
 
         if style not in STYLES:
             raise OptionError(f"style must be 'auto', 'boxes' or 'dots', not {style!r}")
-        return Subject(self._origin, self._nodes, self.summary, self.cut, style, rejected)
+        return ExportRequest(self._origin, self._nodes, self.summary, self.cut, style, rejected)

@@ -5,7 +5,7 @@ import pytest
 
 import backtrack
 from backtrack import trace
-from backtrack.tree import subject
+from backtrack.tree import request
 from backtrack.tree.explorer import data
 from problems.queens import Queens
 
@@ -185,7 +185,7 @@ def test_the_shallowest_and_deepest_trees_can_be_explored(explore, choices, dept
 
 
 def test_the_page_says_what_it_had_no_room_for(explore, monkeypatch):
-    monkeypatch.setattr(subject, "MOST_TRIALS", 10)
+    monkeypatch.setattr(request, "MOST_CANDIDATES", 10)
     monkeypatch.setattr(data, "MOST_RENDERED", 200)
     page = explore(trace(Queens(4)))
     page.keyboard.press("n")

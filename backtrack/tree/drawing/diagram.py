@@ -15,7 +15,7 @@ from backtrack.tree.drawing import boxes, dots, labels
 from backtrack.tree.drawing.margins import Margins
 from backtrack.tree.drawing.scene import INCH
 from backtrack.tree.nodes import Nodes
-from backtrack.tree.subject import Subject
+from backtrack.tree.request import ExportRequest
 
 MOST_DRAWN = 500_000
 DPI = 144
@@ -23,9 +23,9 @@ LONGEST_SIDE, MOST_PIXELS = 30_000, 50_000_000
 """The limits on a PNG. Cairo draws nothing past 32,767 pixels."""
 
 
-def diagram(subject: Subject) -> graphviz.Digraph:
+def diagram(request: ExportRequest) -> graphviz.Digraph:
     """Return the picture as a graph whose nodes are numbered in preorder."""
-    nodes = _with_rejected(subject) if subject.rejected else subject.nodes
+    nodes = _with_rejected(request) if request.rejected else request.nodes
     if len(nodes) > MOST_DRAWN:
         raise OptionError(f"a picture takes {MOST_DRAWN:,} nodes at most: lower max_nodes or max_depth")
     font = {"fontname": labels.FONT, "fontsize": str(labels.SIZE), "fontcolor": INK}
@@ -35,15 +35,15 @@ def diagram(subject: Subject) -> graphviz.Digraph:
         node_attr={**font, "style": "filled"},
         edge_attr={**font, "dir": "none", "color": LINE, "penwidth": "0.9"},
     )
-    renders = subject.renders(nodes)
+    renders = request.renders(nodes)
     scene = boxes.draw(graph, nodes, renders) if renders else dots.draw(graph, nodes)
-    graph.graph_attr.update(Margins(subject, scene, set(nodes.kind)).attributes(), pad="0.25", margin="0")
+    graph.graph_attr.update(Margins(request, scene, set(nodes.kind)).attributes(), pad="0.25", margin="0")
     return graph
 
 
-def export(subject: Subject, format: str) -> bytes:
+def export(request: ExportRequest, format: str) -> bytes:
     """Return the picture as DOT, SVG, PNG or PDF."""
-    graph = diagram(subject)
+    graph = diagram(request)
     if format == "dot":
         return str(graph.source).encode()
     if format == "png":
@@ -56,10 +56,10 @@ def export(subject: Subject, format: str) -> bytes:
     return re.sub(rb'<a xlink:title="([^"]*)">', rb"<a><title>\1</title>", picture) if format == "svg" else picture
 
 
-def _with_rejected(subject: Subject) -> Nodes:
+def _with_rejected(request: ExportRequest) -> Nodes:
     nodes = Nodes()
-    nodes.extend(list(itertools.islice(subject.trials(), MOST_DRAWN + 1)))
-    nodes.cut_level, nodes.cut_path = subject.nodes.cut_level, subject.nodes.cut_path
+    nodes.extend(list(itertools.islice(request.with_rejected(), MOST_DRAWN + 1)))
+    nodes.cut_level, nodes.cut_path = request.nodes.cut_level, request.nodes.cut_path
     return nodes
 
 

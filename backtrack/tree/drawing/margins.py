@@ -10,7 +10,7 @@ from backtrack.output.palette import FAINT, INK, MUTED, PAPER, SKY, VERMILION
 from backtrack.tree.drawing.labels import SANS
 from backtrack.tree.drawing.scene import SIGNS, Scene
 from backtrack.tree.nodes import Kind
-from backtrack.tree.subject import Subject
+from backtrack.tree.request import ExportRequest
 
 _CORNERS = {
     "diamond": [(0, 5.2), (4.4, 0), (0, -5.2), (-4.4, 0)],
@@ -27,17 +27,17 @@ _LETTER = 6.4
 class Margins:
     """The annotations of a scene. They grow with a wide tree, to stay legible when it is shrunk to fit a screen."""
 
-    def __init__(self, subject: Subject, scene: Scene, kinds: set[Kind]) -> None:
-        self._subject, self._scene = subject, scene
+    def __init__(self, request: ExportRequest, scene: Scene, kinds: set[Kind]) -> None:
+        self._request, self._scene = request, scene
         self._zoom = min(max(scene.width / 1300, 1), 4)
         self._legend = [kind for kind in SIGNS if kind in kinds]
-        self._notes = [(subject.summary, MUTED), *([(subject.cut, VERMILION)] if subject.cut else [])]
+        self._notes = [(request.summary, MUTED), *([(request.cut, VERMILION)] if request.cut else [])]
 
         self._width, self._headings = scene.width / self._zoom, scene.height / self._zoom + 10
         self._left = -10 - _LETTER * max(5, len(str(len(scene.rows))))
-        self._counts = self._width + 14 + _LETTER * max(5, len(f"{max(subject.nodes.profile):,}"))
+        self._counts = self._width + 14 + _LETTER * max(5, len(f"{max(request.nodes.profile):,}"))
         self._title = self._headings + 30 + 16 * len(self._notes)
-        caption = max(1.5 * len(subject.title), *(1.1 * len(text) for text, _ in self._notes))
+        caption = max(1.5 * len(request.title), *(1.1 * len(text) for text, _ in self._notes))
         right = max(self._counts + 6 + _BAR, self._left + _LETTER * caption, self._left + 80 * len(self._legend))
         self._page = (self._left, -38, right, self._title + 14)
 
@@ -50,7 +50,7 @@ class Margins:
         return {"bb": ",".join(f"{side * self._zoom:.2f}" for side in self._page), "_background": "\n".join(operations)}
 
     def _caption(self) -> Iterator[str]:
-        yield self._text(self._subject.title, self._left, self._title, _LEFT, INK, 15)
+        yield self._text(self._request.title, self._left, self._title, _LEFT, INK, 15)
         for number, (text, colour) in enumerate(self._notes, 1):
             yield self._text(text, self._left, self._title - 2 - 16 * number, _LEFT, colour, 11)
         for number, kind in enumerate(self._legend):
@@ -59,7 +59,7 @@ class Margins:
 
     def _profile(self) -> Iterator[str]:
         """Draw each level's bar, and as many numbers and rules as have room."""
-        profile, rows = self._subject.nodes.profile, [row / self._zoom for row in self._scene.rows]
+        profile, rows = self._request.nodes.profile, [row / self._zoom for row in self._scene.rows]
         gap = (rows[0] - rows[-1]) / (len(rows) - 1) if len(rows) > 1 else math.inf
         stride = next(step * 10**power for power in range(20) for step in (1, 2, 5) if gap * step * 10**power >= 12)
         half, unit, start = min(4.5, 0.35 * gap), _BAR / max(profile), self._counts + 6

@@ -9,18 +9,18 @@ from backtrack.engines.statistics import REJECTED
 from backtrack.plugins.contract import defines
 from backtrack.tree.nodes import Event, Kind
 from backtrack.tree.origin import NoTrials
-from backtrack.tree.subject import Subject
+from backtrack.tree.request import ExportRequest
 from backtrack.tree.text import CELL, shown
 
 MOST_RENDERED, MOST_KEPT = 200_000_000, 20_000_000
 """The most characters that `render` is asked for, and that the page keeps. Later nodes go without a rendering."""
 
 
-def describe(subject: Subject) -> dict[str, Any]:
+def describe(request: ExportRequest) -> dict[str, Any]:
     """Return the tree as JSON values."""
-    nodes = subject.nodes
+    nodes = request.nodes
     try:
-        candidates, note = _candidates(subject.trials()), ""
+        candidates, note = _candidates(request.with_rejected()), ""
     except NoTrials as error:
         candidates, note = _candidates(nodes.events()), str(error)
     numbers = {kind: number for number, kind in enumerate(Kind)}
@@ -33,7 +33,7 @@ def describe(subject: Subject) -> dict[str, Any]:
         "square": CELL,
         "note": note,
         **candidates,
-        **_renderings(subject),
+        **_renderings(request),
     }
 
 
@@ -61,14 +61,14 @@ def _candidates(events: Iterable[Event]) -> dict[str, Any]:
     return {"texts": list(map(shown, texts)), "domains": list(domains), "domain": domain, "position": position}
 
 
-def _renderings(subject: Subject) -> dict[str, Any]:
+def _renderings(request: ExportRequest) -> dict[str, Any]:
     """`edits[edit[node]]` turns the parent's rendering into the node's: its number of lines, then those that differ."""
     edits = _numbering()
     edit: list[int] = []
     path: list[list[str]] = [[]]
     rendered = kept = 0
-    renders = subject.origin.renders(subject.nodes) if defines(subject.origin.problem, "render") else ()
-    for level, text in zip(subject.nodes.level, renders):
+    renders = request.origin.renders(request.nodes) if defines(request.origin.problem, "render") else ()
+    for level, text in zip(request.nodes.level, renders):
         lines = text.split("\n")
         pairs = zip(lines, itertools.chain(path[level], itertools.repeat(None)))
         changes = tuple((number, shown(line)) for number, (line, old) in enumerate(pairs) if line != old)

@@ -18,13 +18,13 @@ SMALL_TREE = 300
 SMALL_TEXT = 200_000
 """The most nodes, and characters in all their renderings, that the style "auto" shows in boxes."""
 MOST_BOXES = 20_000
-MOST_TRIALS = 5_000_000
+MOST_CANDIDATES = 5_000_000
 LONGEST_RUN = 32
 """The most rejected candidates in a row that are listed. The last entry of a longer run counts the others."""
 
 
 @attrs.frozen
-class Subject:
+class ExportRequest:
     """A tree about to be exported."""
 
     origin: Origin
@@ -60,13 +60,15 @@ class Subject:
                 return None
         return renders
 
-    def trials(self) -> Iterator[Event]:
+    def with_rejected(self) -> Iterator[Event]:
         """Yield the nodes and the rejected candidates, with long runs of those shortened."""
         events = self.origin.trials(self.nodes)
-        for (level, mark), run in itertools.groupby(itertools.islice(events, MOST_TRIALS), operator.itemgetter(0, 2)):
+        for (level, mark), run in itertools.groupby(
+            itertools.islice(events, MOST_CANDIDATES), operator.itemgetter(0, 2)
+        ):
             yield from _shortened(run, level, mark)
         if next(events, None):
-            raise NoTrials(f"the search tries more than {MOST_TRIALS:,} candidates")
+            raise NoTrials(f"the search tries more than {MOST_CANDIDATES:,} candidates")
 
 
 def _shortened(run: Iterator[Event], level: int, mark: int) -> Iterable[Event]:
