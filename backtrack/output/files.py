@@ -3,7 +3,7 @@
 import contextlib
 import os
 import shutil
-import tempfile
+import uuid
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
@@ -29,11 +29,15 @@ def format_of(path: Destination, formats: Collection[str]) -> str:
 
 @contextlib.contextmanager
 def replacing(path: Destination) -> Iterator[Path]:
-    """Yield a draft of the same name to write. It takes the place of `path` only if the block succeeds."""
+    """Yield a draft with the same suffix to write. It takes the place of `path` only if the block succeeds."""
     target = Path(path).expanduser().resolve()
-    with tempfile.TemporaryDirectory(prefix=".backtrack-", dir=target.parent) as folder:
-        draft = Path(folder, Path(path).name)
-        yield draft
+    # Not `tempfile`: what it makes is private, and on Windows a file stays so when it leaves a private folder.
+    draft = target.with_name(f".backtrack-{uuid.uuid4().hex}{Path(path).suffix}")
+    draft.touch(exist_ok=False)
+    try:
         if target.exists():
             shutil.copymode(target, draft)
+        yield draft
         draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

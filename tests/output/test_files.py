@@ -21,6 +21,15 @@ def test_a_file_keeps_its_permissions_and_the_links_to_it(tmp_path):
     assert (path.read_text(), path.stat().st_mode & 0o777, link.is_symlink()) == ("new", 0o600, True)
 
 
+def test_a_new_file_gets_the_permissions_of_its_own_folder(tmp_path):
+    path, plain = tmp_path / "chart.csv", tmp_path / "plain.csv"
+    plain.touch()
+    with replacing(path) as draft:
+        assert (draft.parent, draft.suffix) == (tmp_path, ".csv")  # on Windows it inherits them where it is made
+        draft.write_text("new")
+    assert path.stat().st_mode == plain.stat().st_mode
+
+
 @pytest.mark.parametrize(
     ("name", "cause"), [("a.gif", r"\.svg, \.png"), ("a", r"\.svg"), ("no/a.svg", "no folder"), ("b.svg", "a folder")]
 )
