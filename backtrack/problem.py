@@ -1,7 +1,7 @@
 """The contract between a plugin and the engines."""
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Self
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 Prefix = Sequence[Any]
 """The values chosen so far, one for each level. Hooks must not change it."""
@@ -13,6 +13,9 @@ class Problem:
     In `holds`, `update` and `downdate`, `x` does not yet, or no longer, contain `value`. The other hooks see a node,
     the root included, with its updates made. A search works on a deep copy, so this object never changes.
     """
+
+    board_symbols: ClassVar[Mapping[str, str]] = {}
+    """What pictures draw for the marks on a board that `render` returns, as in `{"0": "♛"}`."""
 
     if TYPE_CHECKING:
 
@@ -64,6 +67,13 @@ class Problem:
     def render(self, x: Prefix) -> str:
         """Return a text picture of a full, partial or empty `x`. No search needs to be running."""
         return " ".join(map(str, x)) if len(x) else "()"
+
+    def name_choice(self, x: Prefix, value: Any) -> str:
+        """Say in words what it means to try `value` after `x`, as in "row 3: column 5". No search needs to be running.
+
+        Pictures and the explorer show the words. What stands before a colon names the level.
+        """
+        return str(value)
 
     @classmethod
     def parse(cls, text: str, **parameters: Any) -> Sequence[Self]:

@@ -24,6 +24,7 @@ HOOKS = {
     "lower_bound": ("x",),
     "decode": ("x",),
     "render": ("x",),
+    "name_choice": ("x", "value"),
 }
 """Each hook's arguments after `self`."""
 

@@ -11,8 +11,10 @@ from backtrack.engines.piece import is_plain
 from backtrack.engines.statistics import REJECTED
 from backtrack.errors import OptionError
 from backtrack.introspect.objects import attributes
+from backtrack.tree.choices import More
 from backtrack.tree.nodes import Event, Nodes, exact
 from backtrack.tree.origin import NoTrials, Origin
+from backtrack.tree.text import shown
 
 SMALL_TREE = 300
 SMALL_TEXT = 200_000
@@ -44,7 +46,7 @@ class ExportRequest:
             if is_plain(value) and value not in (None, ()) and len(exact(value)) < 64
         ]
         simple = [text for text in given if re.fullmatch(r"(?!_)[\w ()=,.'-]+", text)][:4]
-        return type(problem).__name__ + (f"({', '.join(simple)})" if simple else "")
+        return shown(type(problem).__name__) + (f"({', '.join(simple)})" if simple else "")
 
     def renders(self, nodes: Nodes) -> list[str] | None:
         """Return the rendering of each node if the style shows them."""
@@ -76,5 +78,5 @@ def _shortened(run: Iterator[Event], level: int, mark: int) -> Iterable[Event]:
         return run
     listed = list(itertools.islice(run, LONGEST_RUN))
     if more := sum(1 for _ in run):
-        listed[-1] = (level, f"{more + 1:,} more", REJECTED)
+        listed[-1] = (level, More(more + 1), REJECTED)
     return listed

@@ -67,9 +67,9 @@ class Tree:
 
     def to_graphviz(self, *, style: Style = "auto", rejected: bool = False) -> "graphviz.Digraph":
         """Return the picture as a graph with fixed positions. The options are those of `save`."""
-        from backtrack.tree.drawing.diagram import diagram
+        from backtrack.tree.drawing import diagram, digraph
 
-        return diagram(self._request(style, rejected))
+        return digraph.digraph(diagram.draw(self._request(style, rejected)))
 
     def save(self, path: str | os.PathLike[str], *, style: Style = "auto", rejected: bool = False) -> None:
         """Write a picture (.svg, .png, .pdf, .dot), the explorer (.html) or the graph (.graphml, .json).

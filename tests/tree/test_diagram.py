@@ -1,5 +1,7 @@
 import itertools
+import json
 import os
+import shutil
 import struct
 import subprocess
 import sys
@@ -7,42 +9,55 @@ from collections import Counter
 from xml.etree import ElementTree
 
 import graphviz
-import pygraphviz
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import backtrack
 from backtrack import trace
 from backtrack.tree import FORMATS
+from backtrack.tree.drawing import diagram
 from backtrack.tree.drawing.layout import spread
 from problems.bishops import Bishops
 from problems.knight import KnightsTour
 from problems.queens import Queens
+from problems.sudoku import Sudoku
+
+needs_dot = pytest.mark.skipif(not shutil.which("dot"), reason="reading DOT needs Graphviz")
 
 
-def parsed(tree, **options):
-    return pygraphviz.AGraph(string=tree.to_graphviz(**options).source)
+def figure(tree, style="auto", rejected=False):
+    return diagram.draw(tree._request(style, rejected)).figure
+
+
+def shapes(tree):
+    return [node.look.shape for node in figure(tree, "dots").nodes]
 
 
 def drawn(svg, part):
-    """The text of each node or edge of an SVG."""
+    """The text of each node or choice of an SVG, or of each node or edge of one from Graphviz."""
     groups = ElementTree.fromstring(svg).iterfind(f".//{{*}}g[@class='{part}']")
     return ["\n".join(line.text for line in group.iterfind(".//{*}text")) for group in groups]
 
 
-def place(node):
-    return tuple(map(float, node.attr["pos"].split(",")))
+def texts(svg):
+    return [text.text for text in ElementTree.fromstring(svg).iterfind(".//{*}text")]
 
 
+@needs_dot
 @pytest.mark.parametrize("style", ["boxes", "dots"])
 def test_the_graph_is_the_tree_with_levels_aligned_and_children_in_order(style):
     tree = trace(Queens(6))
     assert isinstance(tree.to_graphviz(style=style), graphviz.Digraph)
-    graph, prefixes = parsed(tree, style=style), list(tree.to_networkx())
-    assert {(prefixes[int(a)], prefixes[int(b)]) for a, b in graph.edges()} == set(tree.to_networkx().edges)
-    assert len(graph) == 153
+    graph, prefixes = json.loads(tree.to_graphviz(style=style).pipe("json0")), list(tree.to_networkx())
+    assert {(prefixes[edge["tail"]], prefixes[edge["head"]]) for edge in graph["edges"]} == set(
+        tree.to_networkx().edges
+    )
+    places = [tuple(map(float, node["pos"].split(","))) for node in graph["objects"]]
+    assert len(places) == 153
+    assert [x for x, _ in places] == pytest.approx([node.x for node in figure(tree, style).nodes], abs=0.1)
     for level in range(7):
-        xs, ys = zip(*(place(node) for node in graph if len(prefixes[int(node)]) == level))
+        xs, ys = zip(*(place for place, prefix in zip(places, prefixes) if len(prefix) == level))
         assert list(xs) == sorted(set(xs))
         assert len(set(ys)) == 1
 
@@ -50,9 +65,9 @@ def test_the_graph_is_the_tree_with_levels_aligned_and_children_in_order(style):
 def test_a_small_tree_shows_boards_and_choices():
     svg = trace(Queens(4))._repr_svg_()
     prefixes = list(trace(Queens(4)).to_networkx())
-    assert Counter(text.count("0") for text in drawn(svg, "node")) == Counter(map(len, prefixes))
-    assert sorted(drawn(svg, "edge")) == sorted(str(prefix[-1]) for prefix in prefixes[1:])
-    assert f"<title>{Queens(4).render((1, 3))}</title>" in svg.replace("&#10;", "\n")
+    assert Counter(len(text.split()) for text in drawn(svg, "node")) == Counter(map(len, prefixes))
+    assert sorted(drawn(svg, "choice")) == sorted(str(prefix[-1]) for prefix in prefixes[1:])
+    assert f"<title>{Queens(4).render((1, 3))}</title>" in svg
 
 
 def test_a_large_tree_is_dots_on_one_page_with_its_profile():
@@ -60,37 +75,73 @@ def test_a_large_tree_is_dots_on_one_page_with_its_profile():
     page = ElementTree.fromstring(tree._repr_svg_())
     assert float(page.get("width").removesuffix("pt")) < 1300
     assert {str(count) for count in tree.levels} <= {text.text for text in page.iterfind(".//{*}text")}
-    shapes = Counter(node.attr["shape"] for node in parsed(tree))
-    assert (shapes["diamond"], shapes["square"]) == (92, 644)
+    assert (shapes(tree).count("diamond"), shapes(tree).count("square")) == (92, 644)
+    assert len(page.findall(".//*[@class='node']")) == 2057
 
 
 def test_rejected_candidates_are_shown_on_request():
-    graph = parsed(trace(Queens(4)), rejected=True)
-    assert len(graph) == 1 + 15 * 4
-    assert [(edge.attr["label"], edge.attr["style"]) for edge in graph.out_edges(1)] == [
+    edges = figure(trace(Queens(4)), rejected=True).edges
+    assert len(edges) == 15 * 4
+    assert [(*edge.label.text.lines, edge.pen.style) for edge in edges if edge.parent == 1] == [
         ("0", "dotted"),
         ("1", "dotted"),
-        ("2", ""),
-        ("3", ""),
+        ("2", "solid"),
+        ("3", "solid"),
     ]
 
 
 def test_a_long_run_of_rejected_candidates_is_counted(choices):
-    graph = parsed(trace(choices(range(1001), banned=range(1000))), rejected=True)
-    assert [edge.attr["label"] for edge in graph.edges()][-3:] == ["30", "969 more", "1000"]
+    edges = figure(trace(choices(range(1001), banned=range(1000))), rejected=True).edges
+    assert [edge.label.text.lines for edge in edges[-3:]] == [["30"], ["969 more"], ["1000"]]
 
 
 def test_a_cut_shows_and_is_never_taken_for_a_dead_end():
     by_depth, by_nodes = trace(Queens(4), max_depth=2), trace(Queens(4), max_nodes=7)
     assert "cut at max_depth=2" in by_depth._repr_svg_()
-    assert [node.attr["shape"] for node in parsed(by_depth, style="dots")].count("invtriangle") == 6
-    shapes = [node.attr["shape"] for node in parsed(by_nodes, style="dots")]
-    assert shapes == ["invtriangle", "circle", "square", "circle", "square", "invtriangle", "invtriangle"]
+    assert shapes(by_depth).count("invtriangle") == 6
+    assert shapes(by_nodes) == ["invtriangle", "circle", "square", "circle", "square", "invtriangle", "invtriangle"]
+
+
+def test_a_plugin_names_its_choices_and_what_a_level_shares_goes_in_the_margin(choices):
+    class Menu(choices):
+        def name_choice(self, x, value):
+            return [f"starter: dish {value}", f"main course: {'ab'[value]} & <rice>", f"{value} after {x[-1:]}"][len(x)]
+
+    svg = trace(Menu([0, 1], 3), max_nodes=4)._repr_svg_()
+    assert drawn(svg, "choice") == ["0", "a & <rice>", "0 after [0]"]
+    assert {"starter: dish", "main course"} <= set(texts(svg))
+    assert drawn(trace(choices(["a: 1", "a: 2"]))._repr_svg_(), "choice") == ["a: 1", "a: 2"]
+
+
+def test_a_fault_in_the_naming_of_a_choice_is_blamed_on_its_hook(choices):
+    class Nameless(choices):
+        def name_choice(self, x, value):
+            return "a"[len(x)]
+
+    with pytest.raises(IndexError) as caught:
+        trace(Nameless([7], 2))._repr_svg_()
+    assert caught.value.__notes__ == ["in the hook Nameless.name_choice, at the prefix (7,)"]
+
+
+def test_a_sudoku_is_a_board_of_boxes_on_which_clues_guesses_and_the_newest_differ():
+    rows = figure(trace(Sudoku("1...........2..."), max_depth=4)).nodes[4].look.content.rows
+    clue, guess, newest, other_clue = (row[0] for row in rows)
+    assert [clue.text, guess.text, newest.text, other_clue.text] == ["1", "3", "4", "2"]
+    assert other_clue.ink == clue.ink != guess.ink != newest.ink != clue.ink
+    assert rows[0][0].ground == rows[0][1].ground != rows[0][2].ground
+
+
+def test_words_in_rows_are_no_board(choices):
+    class Table(choices):
+        def render(self, x):
+            return "a b\nc d"
+
+    assert drawn(trace(Table([]))._repr_svg_(), "node") == ["a b\nc d"]
 
 
 def test_text_is_shown_as_typed(choices, awkward):
     svg = trace(choices([*awkward, 1, "1"]))._repr_svg_()
-    assert drawn(svg, "edge") == [*awkward, "1", "1"]
+    assert drawn(svg, "choice") == [*awkward, "1", "1"]
     assert drawn(svg, "node") == ["root", *(f"«{text}»" for text in [*awkward, 1, 1])]
 
 
@@ -98,12 +149,20 @@ def test_short_text_beside_dots_is_shown_as_typed(choices, tmp_path):
     values = ['"', "\\", "<b>", r"\N", "a:1", "&", "node", "Я"]
     for value in values:
         trace(choices([value])).save(tmp_path / "tree.svg", style="dots")
-        assert drawn((tmp_path / "tree.svg").read_bytes(), "edge") == [value]
+        assert drawn((tmp_path / "tree.svg").read_bytes(), "choice") == [value]
 
 
+@needs_dot
 def test_the_dot_program_keeps_the_positions():
-    assert b"2,057 nodes" in (svg := parsed(trace(Queens(8))).draw(format="svg", prog="dot"))
-    assert float(ElementTree.fromstring(svg).get("width").removesuffix("pt")) < 1300
+    assert b"2,057 nodes" in (svg := trace(Queens(8)).to_graphviz().pipe("svg"))
+    assert float(ElementTree.fromstring(svg).get("width").removesuffix("pt")) < 1350
+
+
+@needs_dot
+def test_the_dot_program_shows_text_as_typed(choices, awkward):
+    svg = trace(choices([*awkward, "\0", "x" * 20_000])).to_graphviz().pipe("svg")
+    assert drawn(svg, "edge") == [*awkward, r"\x00", "\n".join(["x" * 2000] * 10)]
+    assert drawn(svg, "node")[:-2] == ["root", *(f"«{text}»" for text in awkward)]
 
 
 def test_text_on_a_board_is_shown_as_typed(choices):
@@ -111,11 +170,13 @@ def test_text_on_a_board_is_shown_as_typed(choices):
         def render(self, x):
             return '[<b>][\\N]\n[&lt;]["\\]'
 
-    assert drawn(trace(Board([]))._repr_svg_(), "node") == ['<b>\n\\N\n&lt;\n"\\']
+    tree = trace(Board([]))
+    for svg in [tree._repr_svg_(), *([tree.to_graphviz().pipe("svg")] if shutil.which("dot") else [])]:
+        assert drawn(svg, "node") == ['<b>\n\\N\n&lt;\n"\\']
 
 
 def test_control_characters_and_long_lines_break_nothing(choices):
-    texts = drawn(trace(choices(["\0\x1b[0m", "\udc80", "x" * 20_000]))._repr_svg_(), "edge")
+    texts = drawn(trace(choices(["\0\x1b[0m", "\udc80", "x" * 20_000]))._repr_svg_(), "choice")
     assert [text.replace("\n", "") for text in texts] == [r"\x00\x1b[0m", r"\udc80", "x" * 20_000]
 
 
@@ -123,12 +184,12 @@ def test_control_characters_and_long_lines_break_nothing(choices):
 def test_no_box_overlaps_another_or_leaves_the_page(problem):
     page = ElementTree.fromstring(trace(problem)._repr_svg_())
 
-    def extent(polygon):
-        xs, ys = zip(*(map(float, corner.split(",")) for corner in polygon.get("points").split()))
-        return min(xs), min(ys), max(xs), max(ys)
+    def extent(rectangle):
+        x, y, width, height = (float(rectangle.get(name)) for name in ("x", "y", "width", "height"))
+        return x, y, x + width, y + height
 
-    boxes = [extent(node.find(".//{*}polygon")) for node in page.iterfind(".//{*}g[@class='node']")]
-    left, top, right, bottom = extent(page.find(".//{*}polygon"))
+    boxes = [extent(node.find("{*}rect")) for node in page.iterfind(".//{*}g[@class='node']")]
+    left, top, right, bottom = extent(page.find("{*}rect"))
     assert len(boxes) == len(trace(problem))
     assert all(left < a and top < b and c < right and d < bottom for a, b, c, d in boxes)
     assert all(a[2] < b[0] or b[2] < a[0] or a[3] < b[1] or b[3] < a[1] for a, b in itertools.combinations(boxes, 2))
@@ -171,6 +232,29 @@ def test_pictures_need_no_programs_and_print_nothing(tmp_path):
     )
     assert (run.returncode, run.stderr) == (0, b"")
     assert (tmp_path / "ферзи.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_pictures_need_no_standard_error(tmp_path):
+    code = """
+import os, sys, backtrack.tree, problems.queens as q
+os.close(2)
+sys.stderr = sys.__stderr__ = None
+for format in backtrack.tree.FORMATS:
+    backtrack.trace(q.Queens(4)).save(f"tree.{format}")
+"""
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+    assert {path.suffix[1:] for path in tmp_path.iterdir()} == set(FORMATS)
+
+
+def test_only_png_and_pdf_need_a_compiled_package(monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "typst", None)
+    for format in FORMATS:
+        if format in ("png", "pdf"):
+            with pytest.raises(backtrack.OptionError, match=rf"\.{format} needs the package typst.*\.svg"):
+                trace(Queens(4)).save(tmp_path / f"tree.{format}")
+        else:
+            trace(Queens(4)).save(tmp_path / f"tree.{format}")
+    assert len(list(tmp_path.iterdir())) == len(FORMATS) - 2
 
 
 def test_a_notebook_gets_a_large_tree_as_png_only():

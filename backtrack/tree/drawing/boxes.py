@@ -3,27 +3,27 @@
 import itertools
 from collections.abc import Sequence
 
-import graphviz
-
 from backtrack.output.palette import BLUE, LINE, MUTED, PALE_BLUE, PAPER, VERMILION
-from backtrack.tree.drawing.labels import Label, board_label, text_label
+from backtrack.tree.boards import BoardReader
+from backtrack.tree.choices import Labels
+from backtrack.tree.drawing import labels
 from backtrack.tree.drawing.layout import spread
-from backtrack.tree.drawing.scene import SIGNS, Scene, dot, point, size
+from backtrack.tree.drawing.scene import MARKS, Box, Edge, Figure, Label, Node, Pen, mark
 from backtrack.tree.nodes import Kind, Nodes
 
-_FRAMES = {
-    Kind.SOLUTION: {"color": BLUE, "fillcolor": PALE_BLUE, "penwidth": "2.5"},
-    Kind.CUT: {"color": VERMILION, "style": "filled,dashed", "penwidth": "1.2"},
-}
-_TO_REJECTED = {"style": "dotted", "color": MUTED, "penwidth": "1.2", "fontcolor": MUTED}
-_TO_SOLUTION = {"color": BLUE, "penwidth": "1.8"}
+_FRAMES = {Kind.SOLUTION: (Pen(BLUE, 2.5), PALE_BLUE), Kind.CUT: (Pen(VERMILION, 1.2, "dashed"), PAPER)}
+_PLAIN_FRAME = Pen(LINE, 0.8), PAPER
+_TO_REJECTED, _TO_SOLUTION, _TO_OTHERS = Pen(MUTED, 1.2, "dotted"), Pen(BLUE, 1.8), Pen(LINE, 0.9)
 _SIGN_ROOM = 14
 
 
-def draw(graph: graphviz.Digraph, nodes: Nodes, renders: Sequence[str]) -> Scene:
-    """Add the nodes and edges to the graph."""
-    boxes = [_box(text, renders[max(parent, 0)]) for text, parent in zip(renders, nodes.parent)]
-    choices = [Label("", 0, 0), *map(text_label, nodes.value[1:])]
+def draw(nodes: Nodes, words: Labels, renders: Sequence[str], reader: BoardReader) -> Figure:
+    """Place the nodes and edges."""
+    boxes = [
+        _box(reader, kind, rendering, renders[max(parent, 0)], renders[0])
+        for kind, rendering, parent in zip(nodes.kind, renders, nodes.parent)
+    ]
+    choices = list(map(labels.text, words.choices))
     widths = [
         choice.width + 8 if kind is Kind.REJECTED else max(box.width, choice.width) + 14
         for box, choice, kind in zip(boxes, choices, nodes.kind)
@@ -37,34 +37,34 @@ def draw(graph: graphviz.Digraph, nodes: Nodes, renders: Sequence[str]) -> Scene
         if node:
             choice_band[level] = max(choice_band[level], choices[node].height + 4)
             edge_band[level] = max(edge_band[level], 28 + min(0.08 * abs(xs[node] - xs[parent]), 120))
-    drops = list(itertools.accumulate(map(sum, zip(edge_band, choice_band, box_band))))
-    height = drops[-1] + _SIGN_ROOM
-    tops = [height - drop + band for drop, band in zip(drops, box_band)]
+    bottoms = list(itertools.accumulate(map(sum, zip(edge_band, choice_band, box_band))))
+    tops = [bottom - band for bottom, band in zip(bottoms, box_band)]
 
-    graph.node_attr.update(shape="box", margin="0.07,0", color=LINE, fillcolor=PAPER, penwidth="0.8")
-    signs = []
+    placed, edges, signs = [], [], []
     feet = []  # where each node's edges start
     for node, (level, parent, kind) in enumerate(zip(nodes.level, nodes.parent, nodes.kind)):
         box, choice, x, top = boxes[node], choices[node], xs[node], tops[level]
-        feet.append(top - box.height - (_SIGN_ROOM if kind in SIGNS else 0))
+        feet.append(top + box.height + (_SIGN_ROOM if kind in MARKS else 0))
         if kind is Kind.REJECTED:
-            graph.node(str(node), "", pos=point(x, top - 3), **dot(kind, 5.6, 5.6))
+            placed.append(Node(x, top + 3, mark(kind, 5.6, 5.6)))
+            pen, choice = _TO_REJECTED, choice._replace(colour=MUTED)
         else:
-            look = size(box.width, box.height) | _FRAMES.get(kind, {}) | ({"margin": "0"} if box.tooltip else {})
-            graph.node(str(node), box.source, pos=point(x, top - box.height / 2), tooltip=box.tooltip, **look)
-            signs += [(kind, x, feet[node] + 5)] if kind in SIGNS else []
+            placed.append(Node(x, top + box.height / 2, box))
+            signs += [(kind, x, feet[node] - 5)] if kind in MARKS else []
+            pen = _TO_SOLUTION if nodes.fruitful[node] else _TO_OTHERS
         if node:
-            end = top + choice_band[level]
-            bend = min(end + edge_band[level] / 2, feet[parent])
-            curve = [point(xs[parent], feet[parent]), point(xs[parent], bend), point(x, bend), point(x, end)]
-            look = _TO_REJECTED if kind is Kind.REJECTED else _TO_SOLUTION if nodes.fruitful[node] else {}
-            middle = point(x, top + 2 + choice.height / 2)
-            graph.edge(str(parent), str(node), choice.source, pos=" ".join(curve), lp=middle, **look)
-    return Scene(width, height, [top - band / 2 for top, band in zip(tops, box_band)], signs)
+            end = top - choice_band[level]
+            bend = max(end - edge_band[level] / 2, feet[parent])
+            curve = [(xs[parent], feet[parent]), (xs[parent], bend), (x, bend), (x, end)]
+            edges.append(Edge(parent, curve, pen, Label(x, top - 2 - choice.height / 2, choice)))
+    rows = [top + band / 2 for top, band in zip(tops, box_band)]
+    headings = [(top - band / 2, heading) for top, band, heading in zip(tops, choice_band, words.headings)]
+    return Figure(width, bottoms[-1] + _SIGN_ROOM, placed, edges, rows, headings, signs)
 
 
-def _box(text: str, before: str) -> Label:
-    if label := board_label(text, before):
-        return label._replace(width=label.width + 2, height=label.height + 2)
-    label = text_label(text)
-    return label._replace(width=label.width + 12, height=label.height + 8)
+def _box(reader: BoardReader, kind: Kind, rendering: str, before: str, root: str) -> Box:
+    frame = _FRAMES.get(kind, _PLAIN_FRAME)
+    if board := labels.board(reader, rendering, before, root):
+        return Box(board, board.side * len(board.rows[0]) + 2, board.side * len(board.rows) + 2, *frame)
+    text = labels.text(rendering)
+    return Box(text, text.width + 12, text.height + 8, *frame)

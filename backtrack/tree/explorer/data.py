@@ -7,10 +7,11 @@ from typing import Any
 
 from backtrack.engines.statistics import REJECTED
 from backtrack.plugins.contract import defines
+from backtrack.tree.boards import BRACKETED
 from backtrack.tree.nodes import Event, Kind
 from backtrack.tree.origin import NoTrials
 from backtrack.tree.request import ExportRequest
-from backtrack.tree.text import CELL, shown
+from backtrack.tree.text import shown
 
 MOST_RENDERED, MOST_KEPT = 200_000_000, 20_000_000
 """The most characters that `render` is asked for, and that the page keeps. Later nodes go without a rendering."""
@@ -30,7 +31,7 @@ def describe(request: ExportRequest) -> dict[str, Any]:
         "kinds": [kind.value for kind in Kind],
         "cutLevel": nodes.cut_level,
         "cutPath": nodes.cut_path,
-        "square": CELL,
+        "square": BRACKETED.square,
         "note": note,
         **candidates,
         **_renderings(request),
