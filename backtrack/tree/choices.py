@@ -5,8 +5,6 @@ import re
 from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
-import attrs
-
 from backtrack.plugins.contract import blame, defines, prepare
 from backtrack.problem import Prefix, Problem
 from backtrack.tree.nodes import Nodes
@@ -16,14 +14,8 @@ _HEADINGS = (re.compile(_LEVEL + r"\w{1,12} (?=-?\d+\Z)"), re.compile(_LEVEL + "
 """The starts that the words of a level may share, the longer first: "row 3: column " and "row 3: "."""
 
 
-@attrs.frozen
-class More:
-    """Stands for the rejected candidates that end a long run."""
-
-    count: int
-
-    def __str__(self) -> str:
-        return f"{self.count:,} more"
+class More(str):
+    """Words such as "969 more", which stand for the rejected candidates that end a long run."""
 
 
 class Labels(NamedTuple):
@@ -37,22 +29,22 @@ class Namer:
     """Asks a plugin for its words. One without the hook gets its values as `str` gives them, and no headings."""
 
     def __init__(self, problem: Problem) -> None:
-        self.has_words = defines(problem, "name_choice")
-        self._problem = prepare(problem) if self.has_words else problem
+        self._has_words = defines(problem, "name_choice")
+        self._problem = prepare(problem) if self._has_words else problem
 
-    def names(self, x: Prefix, values: Collection[Any]) -> tuple[str, ...]:
+    def names(self, x: Prefix, values: Iterable[Any]) -> list[str]:
         """Return the words for each of some candidates after `x`."""
         name = self._problem.name_choice
         try:
-            return tuple([str(value if type(value) is More else name(x, value)) for value in values])
+            return [value if type(value) is More else str(name(x, value)) for value in values]
         except Exception as error:
             blame(error, self._problem, "name_choice", x)
             raise
 
     def heading(self, names: Collection[str]) -> str:
         """Return the start that the words for one level share, such as "row 3: column ", if it names the level."""
-        for pattern in _HEADINGS if self.has_words else ():
-            starts = {found[0] if (found := pattern.match(name)) else "" for name in names}
+        for pattern in _HEADINGS if self._has_words else ():
+            starts = {found[0] if (found := pattern.match(name)) else "" for name in names if type(name) is not More}
             if len(starts) == 1 and "" not in starts:
                 return starts.pop()
         return ""
@@ -61,9 +53,8 @@ class Namer:
         """Name the choice that leads to each node."""
         names = ["", *self._of_nodes(nodes)]
         by_level: list[set[str]] = [set() for _ in range(max(nodes.level) + 1)]
-        for level, value, name in zip(nodes.level, nodes.value, names):
-            if type(value) is not More:
-                by_level[level].add(name)
+        for level, name in zip(nodes.level, names):
+            by_level[level].add(name)
         headings = list(map(self.heading, by_level))
         return Labels(headings, [name.removeprefix(headings[level]) for level, name in zip(nodes.level, names)])
 

@@ -11,6 +11,7 @@ from backtrack.engines.piece import is_plain
 from backtrack.engines.statistics import REJECTED
 from backtrack.errors import OptionError
 from backtrack.introspect.objects import attributes
+from backtrack.problem import Problem
 from backtrack.tree.choices import More
 from backtrack.tree.nodes import Event, Nodes, exact
 from backtrack.tree.origin import NoTrials, Origin
@@ -48,6 +49,14 @@ class ExportRequest:
         simple = [text for text in given if re.fullmatch(r"(?!_)[\w ()=,.'-]+", text)][:4]
         return shown(type(problem).__name__) + (f"({', '.join(simple)})" if simple else "")
 
+    @property
+    def about(self) -> list[str]:
+        """The paragraphs of the plugin's docstring."""
+        plugins = itertools.takewhile(lambda base: base is not Problem, type(self.origin.problem).__mro__)
+        # A dataclass without a docstring gets its signature for one.
+        docs = (base.__doc__ for base in plugins if base.__doc__ and not base.__doc__.startswith(f"{base.__name__}("))
+        return [shown(" ".join(text.split())) for text in re.split(r"\n\s*\n", next(docs, "")) if text.strip()]
+
     def renders(self, nodes: Nodes) -> list[str] | None:
         """Return the rendering of each node if the style shows them."""
         if self.style == "boxes" and len(nodes) > MOST_BOXES:
@@ -77,6 +86,6 @@ def _shortened(run: Iterator[Event], level: int, mark: int) -> Iterable[Event]:
     if mark != REJECTED:
         return run
     listed = list(itertools.islice(run, LONGEST_RUN))
-    if more := sum(1 for _ in run):
-        listed[-1] = (level, More(more + 1), REJECTED)
+    if len(listed) == LONGEST_RUN and (more := sum(1 for _ in run)):
+        listed[-1] = (level, More(f"{more + 1:,} more"), REJECTED)
     return listed

@@ -8,7 +8,7 @@ from importlib import resources
 from backtrack.tree.explorer.data import describe
 from backtrack.tree.request import ExportRequest
 
-SCRIPTS = ("tree.js", "replay.js", "view.js", "panels.js", "main.js")
+SCRIPTS = ("tree.js", "replay.js", "view.js", "gestures.js", "panels.js", "board.js", "main.js")
 
 
 def page(request: ExportRequest) -> bytes:

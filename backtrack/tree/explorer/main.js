@@ -1,9 +1,12 @@
 const tree = new Tree(JSON.parse(byId("data").textContent));
 const replay = new Replay(tree);
 const view = new View(tree, byId("tree"), byId("path"));
-const stage = byId("stage");
+const board = new Board(tree, byId("board"));
+const FASTEST = 1024;
 
 let replaying = false; // whether the nodes yet to come are dimmed
+let speed = 4; // steps a second
+let stopsAtSolutions = false;
 let timer = null;
 let shownNode = null;
 let frame = null;
@@ -18,9 +21,13 @@ function redraw() {
 /** Bring the whole page in line with the replay. */
 function show() {
   const { node } = replay;
-  view.choose(node, replaying ? replay.reached : Infinity);
+  const reached = replaying ? replay.reached : Infinity;
+  if (node !== view.chosen || reached !== view.reached) view.choose(node, reached);
   if (node !== shownNode) showNode(tree, (shownNode = node));
   showStep(tree, replay);
+  board.show(replay);
+  byId("speed").textContent = `${number(speed)} a second`;
+  byId("stop").ariaPressed = String(stopsAtSolutions);
   byId("fold").textContent = view.folded[node] ? "Unfold" : "Fold";
   byId("fold").disabled = tree.size[node] === 1;
   byId("play").textContent = timer ? "Pause" : "Play";
@@ -45,13 +52,16 @@ function step(move) {
   move();
 }
 
-/** Each notch of the speed doubles it. Past one step a frame, a tick takes several. */
+/** Past one step a frame, a tick takes several. */
 function tick() {
-  const perSecond = 2 ** byId("speed").valueAsNumber;
+  let stopped = false;
   step(() => {
-    for (let taken = 0; taken < perSecond / 32; taken++) replay.forward();
+    for (let taken = 0; taken < speed / 32 && !stopped; taken++) {
+      replay.forward();
+      stopped = replay.finished || (stopsAtSolutions && replay.atSolution);
+    }
   });
-  if (!replay.finished) timer = setTimeout(act(tick), 1000 / Math.min(perSecond, 32));
+  if (!stopped) timer = setTimeout(act(tick), 1000 / Math.min(speed, 32));
 }
 
 function play() {
@@ -60,9 +70,18 @@ function play() {
   tick();
 }
 
-function refold(wanted) {
-  view.refold(wanted);
+function toggleFold() {
+  view.refold((node, folded) => (node === view.chosen ? !folded : folded));
+}
+
+function refoldAll(wanted) {
+  view.refoldAndFit(wanted);
   if (view.chosen !== replay.node) choose(view.chosen);
+}
+
+function toggleHelp() {
+  if (byId("help").open) byId("help").close();
+  else byId("help").showModal();
 }
 
 function sibling(offset) {
@@ -78,78 +97,69 @@ function act(action) {
   };
 }
 
-/** The id of each action's button, if it has one, its keys, and what it does. */
+/** The id of each action's button, if it has one, its keys, what it does, and how. The help lists them from here. */
 const ACTIONS = [
-  ["play", [" "], play],
-  ["forward", ["ArrowRight"], () => step(() => replay.forward())],
-  ["back", ["ArrowLeft"], () => step(() => replay.back())],
-  ["restart", ["Home"], () => step(() => replay.go("B1", 0))],
-  ["next-solution", ["n"], () => choose(tree.solutions.find((node) => node > replay.node) ?? tree.solutions[0])],
-  [
-    "previous-solution",
-    ["p"],
-    () => choose(tree.solutions.findLast((node) => node < replay.node) ?? tree.solutions.at(-1)),
-  ],
-  ["fold", ["f"], () => refold((node, folded) => (node === replay.node ? !folded : folded))],
-  ["fold-failures", ["h"], () => refold((node) => !tree.solutionsBelow[node] && node > 0)],
-  ["unfold-all", ["u"], () => refold(() => false)],
-  ["zoom-in", ["+", "="], () => view.magnify(2)],
-  ["zoom-out", ["-"], () => view.magnify(1 / 2)],
-  ["fit", ["0"], () => view.fit()],
-  [null, ["ArrowUp"], () => choose(tree.parent[replay.node])],
-  [null, ["ArrowDown"], () => choose(tree.children(replay.node)[0])],
-  [null, [","], () => choose(sibling(-1))],
-  [null, ["."], () => choose(sibling(1))],
+  ["play", ["Space"], "Play or pause", play],
+  ["forward", ["→"], "Take one step forward", () => step(() => replay.forward())],
+  ["back", ["←"], "Take one step back", () => step(() => replay.back())],
+  ["restart", ["Home"], "Go to the start of the search", () => step(() => replay.go("B1", 0))],
+  ["slower", ["["], "Play at half the speed", () => (speed = Math.max(speed / 2, 1))],
+  ["faster", ["]"], "Play at twice the speed", () => (speed = Math.min(speed * 2, FASTEST))],
+  ["stop", ["S"], "Stop at each solution, or play on", () => (stopsAtSolutions = !stopsAtSolutions)],
+  ["next-solution", ["N"], "Go to the next solution", () => choose(replay.nextSolution)],
+  ["previous-solution", ["P"], "Go to the previous solution", () => choose(replay.previousSolution)],
+  [null, ["↑"], "Go to the parent", () => choose(tree.parent[replay.node])],
+  [null, ["↓"], "Go to the first child", () => choose(tree.children(replay.node)[0])],
+  [null, [","], "Go to the sibling on the left", () => choose(sibling(-1))],
+  [null, ["."], "Go to the sibling on the right", () => choose(sibling(1))],
+  ["fold", ["F"], "Fold or unfold this subtree", toggleFold],
+  ["fold-failures", ["H"], "Fold the subtrees that failed", () => refoldAll((node) => node > 0 && tree.failed(node))],
+  ["unfold-all", ["U"], "Unfold everything", () => refoldAll(() => false)],
+  ["zoom-in", ["+", "="], "Zoom in", () => view.magnify(2)],
+  ["zoom-out", ["-"], "Zoom out", () => view.magnify(1 / 2)],
+  ["fit", ["0"], "Show the whole tree", () => view.fit()],
+  [null, ["Shift ←"], "Look further left", () => view.drag(view.width / 4, 0)],
+  [null, ["Shift →"], "Look further right", () => view.drag(-view.width / 4, 0)],
+  [null, ["Shift ↑"], "Look further up", () => view.drag(0, view.height / 4)],
+  [null, ["Shift ↓"], "Look further down", () => view.drag(0, -view.height / 4)],
+  ["open-help", ["?"], "Open or close this help", toggleHelp],
 ];
 
-for (const [id, , action] of ACTIONS) if (id) byId(id).addEventListener("click", act(action));
+/** A key as `ACTIONS` writes it. */
+function keyName({ key, shiftKey }) {
+  const arrow = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓" }[key];
+  if (arrow) return shiftKey ? `Shift ${arrow}` : arrow;
+  return key === " " ? "Space" : key.length === 1 ? key.toUpperCase() : key;
+}
 
-// A control that the mouse has used gives the keys back. One reached with Tab keeps those that work it.
-addEventListener("click", (event) => event.detail && document.activeElement.blur());
+for (const [id, keys, words, action] of ACTIONS) {
+  if (id) Object.assign(byId(id), { title: `${words} (${keys[0]})`, onclick: act(action) });
+  byId("keys").append(element("dt", "", ...keys.map((key) => element("kbd", "", key))), element("dd", "", words));
+}
+
+// Every control is a button, which Enter presses, so the keys do the same whichever has the focus.
 addEventListener("keydown", (event) => {
-  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  const [, , action] = ACTIONS.find(([, keys]) => keys.includes(key)) ?? [];
-  const taken = event.target.matches("input") || (event.target.matches("button") && key === " ");
-  if (!action || taken || event.ctrlKey || event.metaKey || event.altKey) return;
+  const [, , , action] = ACTIONS.find(([, keys]) => keys.includes(keyName(event))) ?? [];
+  const typing = event.getModifierState("AltGraph"); // which many keyboards need for [ and ]
+  if (!action || ((event.ctrlKey || event.metaKey || event.altKey) && !typing)) return;
+  if (byId("help").open && action !== toggleHelp) return;
   event.preventDefault();
   act(action)();
 });
 
-let travel = 0; // how far the pointer has moved since it went down, to tell a drag from a click
-let pointer = null;
-stage.addEventListener("pointerdown", (event) => {
-  [travel, pointer] = [0, event];
-  stage.setPointerCapture(event.pointerId);
-});
-stage.addEventListener("pointermove", (event) => {
-  if (!stage.hasPointerCapture(event.pointerId) || event.pointerId !== pointer.pointerId) return;
-  const [right, down] = [event.clientX - pointer.clientX, event.clientY - pointer.clientY];
-  [travel, pointer] = [travel + Math.hypot(right, down), event];
-  if (travel > 4) view.pan(right, down);
-  redraw();
-});
-stage.addEventListener("click", (event) => {
-  const node = view.at(event.offsetX, event.offsetY);
-  if (travel > 4 || node === undefined) return;
+watchGestures(byId("stage"), view, redraw, (node, twice) => {
   choose(node);
-  if (event.detail === 2) refold((other, folded) => (other === node ? !folded : folded));
   show();
+  if (twice) act(toggleFold)();
 });
-stage.addEventListener(
-  "wheel",
-  (event) => {
-    event.preventDefault();
-    if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) view.pan(-event.deltaX, 0);
-    else view.magnify(2 ** (-event.deltaY / (event.ctrlKey ? 60 : 240)), event.offsetX, event.offsetY);
-    redraw();
-  },
-  { passive: false },
-);
 new ResizeObserver(() => {
   view.resize();
   view.draw();
-}).observe(stage);
+}).observe(byId("stage"));
 
+byId("close-help").onclick = toggleHelp;
+byId("about").append(...tree.data.about.slice(0, 2).map(paragraph));
+byId("docstring").append(...tree.data.about.map(paragraph));
 byId("note").textContent = tree.data.note;
 byId("cut-legend").hidden = !byId("cut").textContent;
 byId("next-solution").disabled = byId("previous-solution").disabled = !tree.solutions.length;

@@ -25,12 +25,28 @@ class Replay {
 
   /** The last node that the search has visited by now. */
   get reached() {
-    let last = this.node;
+    let last = this.step === "B1" ? -1 : this.node;
     for (const [position, child] of this.children) {
       if (position < this.position || (position === this.position && this.step !== "B3"))
         last = this.tree.after(child) - 1;
     }
     return last;
+  }
+
+  get atSolution() {
+    return this.step === "B2" && this.tree.kind(this.node) === "solution";
+  }
+
+  /** The first solution that the search has yet to visit. After the last comes the first again. */
+  get nextSolution() {
+    const { tree, reached } = this;
+    return tree.solutions.find((node) => node > reached) ?? tree.solutions[0];
+  }
+
+  /** The solution that the search visited last, not counting the node it is at. */
+  get previousSolution() {
+    const { tree, reached } = this;
+    return tree.solutions.findLast((node) => node <= reached && node !== this.node) ?? tree.solutions.at(-1);
   }
 
   /** Take a step, and tell whether there was one to take. */
@@ -75,16 +91,17 @@ class Replay {
         const visit = tree.kind(node) === "solution" ? " The prefix is a solution: visit it." : "";
         if (this.finished || level === tree.data.cutLevel)
           return `Enter level ${level}.${visit} The trace is cut here.`;
-        return `Enter level ${level}.${visit}${tree.tried(node) ? " Take the first candidate." : ""}`;
+        return `Enter level ${level}.${visit} ${tree.tried(node) ? "Take the first candidate" : "There is no candidate"}.`;
       }
       case "B3":
-        return `Try ${tree.candidate(node, position)}: ${this.child ? "it holds, so update and go down" : "rejected"}.`;
+        return `Try ${tree.candidate(node, position)}. ${this.child ? "It holds, so update and go down" : "It is rejected"}.`;
       case "B4":
-        return position + 1 < tree.tried(node) ? "Take the next candidate." : "That was the last candidate.";
+        if (position + 1 < tree.tried(node)) return "Take the next candidate.";
+        return level < tree.data.given ? "The trace leaves out the other candidates." : "That was the last candidate.";
       default:
         return node
-          ? `Go up to level ${level - 1}, and undo ${tree.value(node)}.`
-          : "Nothing is left to try: the search is over.";
+          ? `Go up to level ${level - 1}, and undo ${tree.choice(node)}.`
+          : `Nothing is left to try: the ${tree.cutBelow[0] || tree.data.given ? "trace" : "search"} is over.`;
     }
   }
 }

@@ -7,6 +7,7 @@ class Tree {
     this.parent = new Int32Array(this.length);
     this.size = new Int32Array(this.length).fill(1);
     this.solutionsBelow = new Int32Array(this.length);
+    this.cutBelow = Uint8Array.from(data.kind, (_, node) => this.kind(node) === "cut short");
     this.solutions = [];
 
     const path = [];
@@ -20,6 +21,7 @@ class Tree {
     for (let node = this.length - 1; node > 0; node--) {
       this.size[this.parent[node]] += this.size[node];
       this.solutionsBelow[this.parent[node]] += this.solutionsBelow[node];
+      this.cutBelow[this.parent[node]] |= this.cutBelow[node];
     }
   }
 
@@ -35,6 +37,11 @@ class Tree {
   /** Whether the trace lacks part of the node's subtree because it stopped there. */
   unfinished(node) {
     return this.after(node) === this.length && this.level[node] < this.data.cutPath;
+  }
+
+  /** Whether the node's subtree is known to hold no solution. */
+  failed(node) {
+    return !this.solutionsBelow[node] && !this.cutBelow[node];
   }
 
   children(node) {
@@ -62,8 +69,20 @@ class Tree {
     return this.data.domains[this.data.domain[node]].length;
   }
 
+  /** A candidate in the plugin's words, such as "row 3: column 5". */
   candidate(node, position) {
     return this.data.texts[this.data.domains[this.data.domain[node]][position]];
+  }
+
+  /** What the words for all candidates on a level start with, such as "row 3: column". */
+  heading(level) {
+    return (this.data.headings[level] ?? "").replace(/:? $/, "");
+  }
+
+  /** A candidate's words without the heading of its level. */
+  brief(node, position) {
+    const [words, heading] = [this.candidate(node, position), this.data.headings[this.level[node]]];
+    return words.startsWith(heading) ? words.slice(heading.length) : words;
   }
 
   /** The node's place among its parent's candidates. */
@@ -71,8 +90,14 @@ class Tree {
     return this.data.position[node];
   }
 
-  value(node) {
+  /** The choice that leads to a node, in full. */
+  choice(node) {
     return this.candidate(this.parent[node], this.position(node));
+  }
+
+  /** The choice that leads to a node, in brief. */
+  value(node) {
+    return this.brief(this.parent[node], this.position(node));
   }
 
   /** The lines that `render` gave, or null if the page lacks them. */
@@ -87,13 +112,15 @@ class Tree {
     return lines;
   }
 
-  /** The rendering as rows of squares, or null if it is no board. */
+  /** The rendering as rows of squares, or null if it is no board. This is `BoardReader.read`. */
   board(node) {
-    const lines = this.rendering(node) ?? [];
-    const row = new RegExp(`^(?:${this.data.square})+$`, "u");
+    const notation = this.data.board;
+    const [row, rule] = [notation.row, notation.rule].map((pattern) => new RegExp(`^(?:${pattern})$`, "u"));
+    const lines = (this.rendering(node) ?? []).filter((line) => !rule.test(line));
     if (lines.length < 2 || !lines.every((line) => row.test(line))) return null;
-    const square = new RegExp(this.data.square, "gu");
-    const rows = lines.map((line) => Array.from(line.matchAll(square), (found) => found[1].trim()));
+    const [square, symbols] = [new RegExp(notation.square, "gu"), new Map(notation.symbols)];
+    const marks = lines.map((line) => Array.from(line.matchAll(square), ([, mark = ""]) => mark.trim()));
+    const rows = marks.map((squares) => squares.map((mark) => symbols.get(mark) ?? mark));
     return rows.every((squares) => squares.length === rows[0].length) ? rows : null;
   }
 }

@@ -1,5 +1,6 @@
-const MARGIN = { left: 60, right: 28, top: 36, bottom: 64 };
-const WIDEST_PITCH = 130;
+const MARGIN = { left: 60, right: 28, top: 30, bottom: 30 };
+const NARROW = 560; // a window in which the levels go without their headings
+const WIDEST_PITCH = 200;
 const ROOMY_GAP = 60;
 const LARGEST_RADIUS = 13;
 const REACH = LARGEST_RADIUS + 8; // how near to a node a click must be
@@ -57,6 +58,8 @@ class View {
       ["ink", "muted", "line", "faint", "paper", "blue", "orange", "vermilion"].map((name) => [name, styled(name)]),
     );
     this.font = `12px ${styled("mono")}`;
+    this.headingWidth = 7.3 * tree.data.headings.reduce((most, heading) => Math.max(most, heading.length), 0);
+    this.focus = null; // the point of the window that the keys zoom about, if not the chosen node
     this.arrange();
   }
 
@@ -87,14 +90,15 @@ class View {
   measure() {
     this.width = this.canvas.clientWidth;
     this.height = this.canvas.clientHeight;
-    const across = Math.max(this.width - MARGIN.left - MARGIN.right, 1);
+    this.gutter = MARGIN.left + (this.width > NARROW ? this.headingWidth : 0);
+    const across = Math.max(this.width - this.gutter - MARGIN.right, 1);
     const down = Math.max(this.height - MARGIN.top - MARGIN.bottom, 1);
-    const pitch = Math.min(across / this.leaves, 90);
+    const pitch = Math.min(across / this.leaves, 160);
     const gap = Math.min(down / Math.max(this.tree.depth, 1), 120);
-    this.zoom = clamp(this.zoom, 1, Math.max(WIDEST_PITCH / pitch, ROOMY_GAP / gap));
+    this.zoom = Math.min(this.zoom, Math.max(WIDEST_PITCH / pitch, ROOMY_GAP / gap));
     this.pitch = Math.min(pitch * this.zoom, WIDEST_PITCH);
     this.gap = Math.max(gap, Math.min(gap * this.zoom, ROOMY_GAP));
-    this.left = clamp(this.left, 2 * MARGIN.left - this.leaves * this.pitch, this.width - MARGIN.left);
+    this.left = clamp(this.left, this.gutter - this.leaves * this.pitch, this.width - MARGIN.right);
     this.top = clamp(this.top, MARGIN.top - this.tree.depth * this.gap, this.height - MARGIN.bottom);
     this.stale = true;
   }
@@ -114,9 +118,10 @@ class View {
   fit() {
     this.zoom = 1;
     this.measure();
-    this.left = (this.width + MARGIN.left - MARGIN.right - this.leaves * this.pitch) / 2;
+    this.left = (this.width + this.gutter - MARGIN.right - this.leaves * this.pitch) / 2;
     this.top = MARGIN.top;
     this.fitted = true;
+    this.focus = null;
   }
 
   resize() {
@@ -131,37 +136,53 @@ class View {
     this.measure();
   }
 
-  /** Zoom about a point of the window: by default, the chosen node. */
-  magnify(factor, x = this.x(this.chosen), y = this.y(this.chosen)) {
+  /** Pan at the user's wish, after which the middle of the window is what matters. */
+  drag(right, down) {
+    this.pan(right, down);
+    this.focus = [this.width / 2, this.height / 2];
+  }
+
+  /** Zoom about a point of the window: by default, where the user last zoomed, or else the chosen node. */
+  magnify(factor, point = this.focus) {
+    const [x, y] = point ?? [this.x(this.chosen), this.y(this.chosen)];
     const slot = (x - this.left) / this.pitch;
     const level = (y - this.top) / this.gap;
+    this.focus = point;
     this.zoom *= factor;
     this.measure();
     this.pan(x - slot * this.pitch - this.left, y - level * this.gap - this.top);
-    if (this.zoom === 1 && factor < 1) this.fit();
+    if (this.zoom <= 1 && factor < 1) this.fit();
   }
 
-  /** Fold the subtrees that `wanted` picks, and unfold the others. The chosen node stays where it is, if it can. */
+  /** Fold the subtrees that `wanted` picks, and unfold the others. The chosen node stays where it is. */
   refold(wanted) {
-    const [x, pitch] = [this.x(this.chosen), this.pitch];
+    const [x, y, pitch] = [this.x(this.chosen), this.y(this.chosen), this.pitch];
     this.folded = this.folded.map((folded, node) => this.tree.size[node] > 1 && wanted(node, folded));
     this.chosen = this.tree.path(this.chosen).find((node) => this.folded[node]) ?? this.chosen;
     this.arrange();
-    if (this.fitted) return this.fit();
+    this.zoom = 1;
     this.measure();
-    this.zoom *= pitch / this.pitch;
+    this.zoom = pitch / this.pitch;
     this.measure();
-    this.pan(x - this.x(this.chosen), 0);
+    this.pan(x - this.x(this.chosen), y - this.y(this.chosen));
+  }
+
+  /** As `refold`, but a tree that filled the window does so again. */
+  refoldAndFit(wanted) {
+    const { fitted } = this;
+    this.refold(wanted);
+    if (fitted) this.fit();
   }
 
   /** Bring a node into view. The nodes after `reached` are drawn as yet to come. */
   choose(node, reached) {
     const hiding = new Set(this.tree.path(node).filter((above) => above !== node && this.folded[above]));
-    if (hiding.size) this.refold((other, folded) => folded && !hiding.has(other));
+    if (hiding.size) this.refoldAndFit((other, folded) => folded && !hiding.has(other));
     this.stale ||= reached !== this.reached;
+    if (node !== this.chosen) this.focus = null;
     Object.assign(this, { chosen: node, reached });
     const [x, y] = [this.x(node), this.y(node)];
-    const right = x < MARGIN.left - 20 || x > this.width ? this.width / 2 - x : 0;
+    const right = x < this.gutter - 20 || x > this.width ? this.width / 2 - x : 0;
     const down = y < 0 || y > this.height - MARGIN.bottom / 2 ? this.height / 2 - y : 0;
     if (right || down) this.pan(right, down);
   }
@@ -243,9 +264,12 @@ class View {
   }
 
   drawNumbers(pen) {
-    pen.clearRect(0, 0, MARGIN.left - 18, this.height);
-    pen.fillStyle = this.colours.get("muted");
-    for (const [level, y] of this.numbered()) pen.fillText(level, 22, y + 1);
+    pen.clearRect(0, 0, this.gutter - 18, this.height);
+    Object.assign(pen, { fillStyle: this.colours.get("muted"), textAlign: "left" });
+    for (const [level, y] of this.numbered()) {
+      pen.fillText(level, 14, y + 1);
+      if (this.gutter > MARGIN.left) pen.fillText(this.tree.heading(level - 1), 42, y + 1);
+    }
   }
 
   drawEdge(pen, node) {
@@ -266,7 +290,7 @@ class View {
     const radius = Math.max(this.radius(node), kind === "solution" || this.tree.unfinished(node) ? 3 : 0);
     if (this.folded[node]) {
       const [half, drop] = [Math.max(radius, 2), Math.max(0.6 * this.gap, 4)];
-      const fill = this.tree.solutionsBelow[node] ? "blue" : "faint";
+      const fill = this.tree.solutionsBelow[node] ? "blue" : this.tree.failed(node) ? "faint" : "paper";
       this.drawShape(pen, x, y, 1, {
         corners: [
           [0, 0],
@@ -293,21 +317,24 @@ class View {
     if (edge !== fill) pen.stroke();
   }
 
-  /** Write a short value in its node, and a longer one above it, as far as there is room. */
+  /** Write a short value in its node. A longer one goes above it, or beside it if the levels are close. */
   drawValue(pen, node, look) {
     const letters = [...this.tree.value(node).replace(/\s+/g, " ")];
     const [x, y, radius] = [this.x(node), this.y(node), this.radius(node)];
-    const inside = letters.length <= 2;
-    const room = Math.min(Math.floor((this.room[this.tree.level[node]] * this.pitch) / 7.5) - 1, 24);
-    if (!inside && (room < 3 || this.gap < 40)) return;
-    const text = inside || letters.length <= room ? letters.join("") : `${letters.slice(0, room - 1).join("")}…`;
-    if (!inside) {
-      const { width } = pen.measureText(text);
-      pen.fillStyle = this.colours.get("paper");
-      pen.fillRect(x - width / 2 - 1, y - radius - 19, width + 2, 14);
+    if (letters.length <= 2) {
+      pen.fillStyle = this.colours.get(look.label);
+      return pen.fillText(letters.join(""), x, y + 1, 1.6 * radius);
     }
-    pen.fillStyle = this.colours.get(inside ? look.label : node > this.reached ? "muted" : "ink");
-    pen.fillText(text, x, inside ? y + 1 : y - radius - 11, inside ? 1.6 * radius : undefined);
+    const beside = this.gap < 44;
+    const room = Math.min(Math.floor((this.room[this.tree.level[node]] * this.pitch) / 7.5) - (beside ? 4 : 1), 24);
+    if (room < Math.min(letters.length, 16)) return;
+    const text = letters.length <= room ? letters.join("") : `${letters.slice(0, room - 1).join("")}…`;
+    const { width } = pen.measureText(text);
+    const [middle, height] = beside ? [x + radius + 9 + width / 2, y + 1] : [x, y - radius - 14];
+    pen.fillStyle = this.colours.get("paper");
+    pen.fillRect(middle - width / 2 - 1, height - 8, width + 2, 14);
+    pen.fillStyle = this.colours.get(node > this.reached ? "muted" : "ink");
+    pen.fillText(text, middle, height);
   }
 
   drawPath(pen) {
