@@ -1,6 +1,7 @@
 """Place bishops on an n×n board so that no two attack each other."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 import attrs
 
@@ -21,6 +22,8 @@ class Bishops(Problem):
     Each level is a rising diagonal, and its value is the column of the bishop on it, or EMPTY. The shortest diagonals
     come first. Two of them are opposite corners, which cannot both be used, so the bound is tight from the start.
     """
+
+    board_symbols: ClassVar = {"0": "♝"}
 
     n: int = size("n", 8, 0, LARGEST, "the side of the board", range(5))
     k: int | None = attrs.field(
@@ -91,6 +94,10 @@ class Bishops(Problem):
 
     def render(self, x: Prefix) -> str:
         return pieces_text(self.n, self.squares(x)) if self.n <= READABLE else str(self.squares(x))
+
+    def name_choice(self, x: Prefix, value: int) -> str:
+        diagonal = self.diagonal(len(x))
+        return f"diagonal {diagonal}: " + ("no bishop" if value == EMPTY else f"row {diagonal - value}, column {value}")
 
     def _svg(self, squares: Sequence[Square]) -> str:
         return pieces_svg(self.n, BISHOP, squares)

@@ -52,3 +52,7 @@ class Langford(Problem):
 
     def render(self, x: Prefix) -> str:
         return " ".join(str(number or ".") for number in self.decode(x)) or "()"
+
+    def name_choice(self, x: Prefix, value: int) -> str:
+        slot = self.decode(x).index(0)
+        return f"{value} in slots {slot} and {slot + value + 1}"

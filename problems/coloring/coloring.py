@@ -145,6 +145,12 @@ class Coloring(Problem):
             nodes.setdefault(color, []).append(repr(node))
         return "\n".join(f"colour {color}: {', '.join(nodes[color])}" for color in sorted(nodes)) or "()"
 
+    def name_choice(self, x: Prefix, value: tuple[int, int]) -> str:
+        subject, choice = value
+        if len(x) >= len(self.graph):
+            return f"group {subject}: colour {choice}"
+        return f"node {next(itertools.islice(self.graph, subject, None))!r}: group {choice}"
+
     @classmethod
     def parse(cls, text: str, **parameters: Any) -> Sequence[Self]:
         """Read a graph in the DIMACS format."""

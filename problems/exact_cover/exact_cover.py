@@ -76,6 +76,9 @@ class ExactCover(Problem):
     def render(self, x: Prefix) -> str:
         return "\n".join(f"{index}: {show(self.options[index])}" for index in sorted(x)) or "()"
 
+    def name_choice(self, x: Prefix, value: int) -> str:
+        return f"option {value} ({show(self.options[value])})"
+
     @classmethod
     def parse(cls, text: str, **parameters: Any) -> Sequence[Self]:
         """Read Knuth's DLX format: a line of items, the secondary ones after a |, then one option a line."""

@@ -56,6 +56,9 @@ class TourPuzzle(Problem):
         row = " ".join([f"%{len(str(self.depth))}s"] * self.columns)
         return "\n".join(row % tuple(numbers[i : i + self.columns]) for i in range(0, self.depth, self.columns))
 
+    def name_choice(self, x: Prefix, value: int) -> str:
+        return f"visit {len(x) + 1}: row {value // self.columns}, column {value % self.columns}"
+
     def describe(self, x: Prefix) -> str:
         """List the moves, in chess notation where the board allows."""
         name = square_namer(self.rows, self.columns)

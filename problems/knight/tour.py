@@ -23,7 +23,10 @@ EXIT = 3
 
 @attrs.define
 class KnightsTour(TourPuzzle):
-    """Lead a knight over every square of the board once."""
+    """Lead a knight over every square of the board once.
+
+    Each level visits one more square, a knight's move from the last. The board shows the order of the visits.
+    """
 
     def initialize(self) -> None:
         rows, columns, (row, column) = self.rows, self.columns, self.start

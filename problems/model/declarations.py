@@ -102,6 +102,17 @@ def render(names: Mapping[Hashable, Declaration], domains: Domains) -> str:
     return "\n".join(lines + ["a constraint cannot be met"] * domains.failed) or "no variables"
 
 
+def name_choice(network: Network, variable: int, low: int, high: int) -> str:
+    """Say that a decision, or else the order of two tasks, is narrowed to the integers from `low` to `high`."""
+    for name, (shape, decisions, values) in network.names.items():
+        if variable in decisions:
+            place = next(itertools.islice(itertools.product(*map(range, shape)), decisions.index(variable), None))
+            ends = (_text(_value(values, number)) for number in sorted({low, high}))
+            return f"{_text(name)}{_subscript(place)} = {'..'.join(ends)}"
+    pair = [order.truth for order in network.orders].index(variable)
+    return f"pair {pair} of tasks: {'in the order given' if low else 'the other way round'}"
+
+
 def _grids(cells: list[str], rows: int, columns: int) -> Any:
     return nest(cells, (len(cells) // (rows * columns), rows, columns))
 

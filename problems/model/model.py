@@ -9,6 +9,7 @@ from typing import Any
 
 from backtrack import ContractError, Prefix, Problem
 from problems.model import declarations
+from problems.model.domains import WINDOW
 from problems.model.expressions import (
     Condition,
     Expression,
@@ -162,6 +163,16 @@ class Model(Problem):
         """Show the values that each variable has left."""
         with self._replayed(x) as solver:
             return declarations.render(self._network.names, solver.domains)
+
+    def name_choice(self, x: Prefix, value: int) -> str:
+        """Say which variable takes which value."""
+        with self._replayed(x) as solver:
+            low, high, _ = solver.domains.current[solver.choice]
+            if high - low < WINDOW:
+                high = value
+            elif value == low:  # the lower half of many values
+                high = solver.candidates()[1] - 1
+            return declarations.name_choice(self._network, solver.choice, value, high)
 
     @contextlib.contextmanager
     def _replayed(self, x: Prefix) -> Iterator[Solver]:

@@ -12,6 +12,8 @@ from problems.queens.puzzle import Completion
 class Queens(Completion):
     """Place n queens so that no two attack each other.
 
+    Each level is a row, and its value is the column of the queen on it.
+
     Beyond a thousand queens or so, use `LargeQueens` (queens-large).
     """
 

@@ -6,6 +6,7 @@ from typing import ClassVar
 import attrs
 
 from backtrack import Prefix
+from problems.common.chess.pictures import READABLE
 from problems.queens.puzzle import Completion
 
 PLENTY = 12
@@ -98,6 +99,13 @@ class LargeQueens(Completion):
             return lines, lines[:]
         rows, cols = map(set, zip(*self.given))
         return array("i", (i for i in lines if i not in rows)), array("i", (i for i in lines if i not in cols))
+
+    def name_choice(self, x: Prefix, value: int) -> str:
+        if self.n > READABLE:  # finding the square takes a pass over the board
+            i, j = _places(value, self.depth - len(x))
+            return f"queen {len(x) + 1}: rows[{i}], cols[{j}]"
+        [(row, column)] = set(enumerate(self.columns([*x, value]))).difference(enumerate(self.columns(x)))
+        return f"queen {len(x) + 1}: row {row}, column {column}"
 
     def columns(self, x: Prefix) -> list[int | None]:
         rows, cols = self.empty_lines()

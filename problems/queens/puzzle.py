@@ -17,6 +17,7 @@ class QueensPuzzle(Problem):
     """One queen goes on each row. Unless a plugin says otherwise in `columns`, `x[row]` is that queen's column."""
 
     largest: ClassVar[int] = 100_000
+    board_symbols: ClassVar = {"0": "♛"}
 
     n: int = attrs.field(default=8, metadata={"help": "the side of the board", "examples": [0, 1, 2, 3, 4, 5, 6]})
 
@@ -39,6 +40,9 @@ class QueensPuzzle(Problem):
         if self.n > READABLE:
             return str([*columns, *[None] * (self.n - len(columns))])
         return pieces_text(self.n, _squares(columns))
+
+    def name_choice(self, x: Prefix, value: int) -> str:
+        return f"row {len(x)}: column {value}"
 
     def _svg(self, columns: Sequence[int | None]) -> str:
         return pieces_svg(self.n, QUEEN, _squares(columns), getattr(self, "given", ()))

@@ -80,6 +80,12 @@ class SymmetricQueens(QueensPuzzle):
     def promise(self, row: int) -> int:
         return self.safe(row).bit_count() * self.n + abs(2 * row - self.n + 1)
 
+    def name_choice(self, x: Prefix, value: int) -> str:
+        if len(x) >= ARMS:
+            return f"row {self.columns([*x, value]).index(value)}: column {value}"
+        row, column = cross.square(self.n, len(x), value)
+        return f"arm {len(x)}: row {row}, column {column}"
+
     def columns(self, x: Prefix) -> list[int | None]:
         found = dict(cross.square(self.n, arm, place) for arm, place in enumerate(x[:ARMS]))
         if len(x) > ARMS:

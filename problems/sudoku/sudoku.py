@@ -88,6 +88,12 @@ class Sudoku(PencilMarks, Problem):
     def render(self, x: Prefix) -> str:
         return self.grid.picture(self.decode(x))
 
+    def name_choice(self, x: Prefix, value: tuple[int, int]) -> str:
+        cell, digit = value
+        row, column = divmod(cell, len(self.grid))
+        words = f"{self.grid.symbols[digit - 1]} in r{row + 1}c{column + 1}"
+        return f"clue: {words}" if self.grid[row][column] else words
+
     @classmethod
     def parse(cls, text: str, **parameters: Any) -> Sequence[Self]:
         """Read sudokus, one a line or as grids."""

@@ -35,10 +35,11 @@ class Answer(tuple[Any, ...]):
 
 def pieces_text(n: int, squares: Iterable[Square]) -> str:
     """Return an n×n board as rows such as `[ ][ ][0][ ]`."""
-    cells = [["[ ]"] * n for _ in range(n)]
+    lines = ["[ ]" * n] * n
     for row, column in squares:
-        cells[row][column] = "[0]"
-    return "\n".join(map("".join, cells))
+        line, at = lines[row], 3 * column
+        lines[row] = f"{line[:at]}[0]{line[at + 3 :]}"
+    return "\n".join(lines)
 
 
 def pieces_svg(n: int, outline: str, squares: Iterable[Square], marked: Iterable[Square] = ()) -> str:
