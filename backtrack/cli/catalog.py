@@ -41,7 +41,7 @@ def overview() -> str:
     names = textwrap.fill(
         ", ".join(registry.names()), initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
     )
-    return f"problems:\n{names}\n  or your own, as path.py:Class or module:Class"
+    return f"problems:\n{names}\n  or your own class, problem or function, as path.py, path.py:name or module:name"
 
 
 def describe(name: str) -> str:

@@ -29,7 +29,7 @@ class Request(NamedTuple):
 
 def request(words: Sequence[str]) -> Request:
     (name, *files), settings = split(words)
-    plugin = registry.load(name)
+    plugin = registry.load(name, with_parameters=bool(settings))
     if len(files) > 1:
         raise OptionError(f"expected one FILE at most, not {', '.join(files)}; write name=value without spaces")
     return Request(plugin, files[0] if files else None, arguments(plugin, settings))

@@ -7,7 +7,7 @@ import operator
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from backtrack import ContractError, Prefix, Problem
+from backtrack import Prefix, Problem
 from problems.model import declarations
 from problems.model.domains import WINDOW
 from problems.model.expressions import (
@@ -123,6 +123,7 @@ class Model(Problem):
             raise ValueError("the model has a score already")
         [value] = self._defined([integer(self._network, expression)])
         self._score, _ = value.named(*value.bounds()).term()
+        self.objective = self.lower_bound  # type: ignore[method-assign]  # only now has the model this hook
 
     @property
     def depth(self) -> int:
@@ -142,11 +143,6 @@ class Model(Problem):
 
     def is_solution(self, x: Prefix) -> bool:
         return self._solver.choice == NONE and not self._solver.domains.failed
-
-    def objective(self, x: Prefix) -> int:
-        if self._solver.score == FALSE:
-            raise ContractError("the model has no score: call model.score(expression)")
-        return self.lower_bound(x)
 
     def lower_bound(self, x: Prefix) -> int:
         return self._solver.domains.low(self._solver.score)

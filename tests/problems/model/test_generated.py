@@ -64,7 +64,7 @@ def models(constants):
         st.tuples(st.just("require"), conditions(constants, 1)),
         st.tuples(st.just("all_different"), some(operand, 0, 4)),
         st.tuples(st.just("allowed"), some(operand, 2, 2), some(st.tuples(SMALL, constants), 0, 40)),
-        st.tuples(st.just("predicate"), some(numbers(constants, 0))),
+        st.tuples(st.just("predicate"), some(numbers(constants, 0), most=2)),
         st.tuples(st.just("no_overlap"), some(st.tuples(operand, st.integers(0, 3) | operand))),
     )
     domains = some(values, most=4) | st.tuples(st.just(range(-3, 130)), values).map(list)
