@@ -54,5 +54,4 @@ class Langford(Problem):
         return " ".join(str(number or ".") for number in self.decode(x)) or "()"
 
     def name_choice(self, x: Prefix, value: int) -> str:
-        slot = self.decode(x).index(0)
-        return f"{value} in slots {slot} and {slot + value + 1}"
+        return f"pair {len(x) + 1}: number {value}"

@@ -32,7 +32,7 @@ def test_the_words_name_the_squares_of_the_pieces(problem):
     ("problem", "expected"),
     [
         (KnightsTour(3, 4), ["visit 1: row 0, column 0", "visit 2: row 1, column 2"]),
-        (Langford(3), ["3 in slots 0 and 4", "1 in slots 1 and 3", "2 in slots 2 and 5"]),
+        (Langford(3), ["pair 1: number 3", "pair 2: number 1", "pair 3: number 2"]),
         (Sudoku("1...........2..."), ["clue: 1 in r1c1", "clue: 2 in r4c1", "3 in r2c1"]),
         (ExactCover(["ab", "c"]), ["option 0 (a b)", "option 1 (c)"]),
         (Coloring([("a", "b")], 2), ["node 'b': group 0", "node 'a': group 1", "group 0: colour 0"]),
