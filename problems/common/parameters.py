@@ -1,10 +1,20 @@
-"""Parameters that are whole numbers within limits."""
+"""The kinds of parameter that several problems have."""
 
 import operator
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self, TypeVar
 
 import attrs
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+
+class SharedDict(dict[K, V]):
+    """A mapping that every search shares, for its keys are the user's objects, and one may equal no copy of itself."""
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
 
 def whole(name: str, value: Any, least: int, most: int) -> int:

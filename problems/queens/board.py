@@ -17,6 +17,13 @@ _LINES: tuple[Callable[[int, int], int], ...] = (
 """For each of the four directions, the number of the line through a row and a column."""
 
 
+class Attack(ValueError):
+    """Two queens attack each other."""
+
+    row = 0
+    """The row of the lower one."""
+
+
 class Board:
     """An n×n board with queens on some of its squares, each a (row, column) pair or a name such as "b4"."""
 
@@ -38,7 +45,9 @@ class Board:
             for queen in self.queens:
                 if (other := holders[line(*queen)]) != queen:
                     name = square_namer(self.n, self.n)
-                    raise ValueError(f"the queens on {name(*queen)} and {name(*other)} attack each other")
+                    attack = Attack(f"the queens on {name(*queen)} and {name(*other)} attack each other")
+                    attack.row = max(queen, other)[0]
+                    raise attack
 
     @functools.cached_property
     def _taken(self) -> list[set[int]]:

@@ -70,7 +70,7 @@ class Completion(QueensPuzzle):
 
     @classmethod
     def parse(cls, text: str, **parameters: Any) -> Sequence[Self]:
-        """Read boards as `render` prints them, or an instance of CSPLib's problem 79."""
+        """Read boards as `render` prints them or as tables, or an instance of CSPLib's problem 79."""
         positions = read_positions(text)
         if "given" in parameters:
             raise ValueError("the file holds the given queens: leave out given=")

@@ -6,14 +6,13 @@ from typing import Any
 
 from problems.common.chess.squares import Square
 from problems.common.lines import numbered_lines
+from problems.common.sheets import COMMENT_SIGN, Row
 from problems.queens.board import Board
-
-Position = tuple[int, list[Square]]
-"""The side of a board, and the squares of its queens."""
+from problems.queens.diagrams import Position, board_rows, checked, read_boards
 
 MOST_CHARACTERS = 100_000_000
 
-_QUEEN, _EMPTY = "0OoQqXx♛♕", "._·"
+_COMMENT = re.compile(f"{COMMENT_SIGN}.*")
 
 
 def read_given(written: Any, n: int) -> tuple[Square, ...]:
@@ -29,42 +28,30 @@ def read_given(written: Any, n: int) -> tuple[Square, ...]:
 
 
 def read_positions(text: str) -> list[Position]:
-    """Return the boards in a file: pictures and lists of columns as `render` prints them, or one Essence instance."""
+    """Return the boards in a file: pictures, tables and lists of columns, or one Essence instance."""
     lines = list(numbered_lines(text, MOST_CHARACTERS))
     if any(line.lstrip().startswith("letting") for _, line in lines):
         return [_essence("\n".join(line for _, line in lines))]
     positions: list[Position] = []
-    picture: list[list[bool]] = []
-    rest = ((number, content) for number, line in lines if (content := "".join(line.partition("#")[0].split())))
-    for number, content in rest:
-        if not picture and re.match(r"\[[^\]]*,", content):
+    rows: list[Row] = []
+    spaces = " \xa0" if any("\t" in line and line.strip() for _, line in lines) else None  # tabs alone may be a row
+    rest = ((number, content) for number, line in lines if (content := _COMMENT.sub("", line)).strip(spaces))
+    for number, line in rest:
+        content = "".join(line.split())
+        if re.match(r"\[[^\[\]]*,", content) and not re.match(r"\[(?:[01](?:\.0*)?,){2,}+[01](?:\.0*)?\]", content):
             pieces = [content]
             while not pieces[-1].endswith("]"):  # a long list may have been wrapped
                 if not (following := next(rest, None)):
                     raise ValueError(f"the list of columns on line {number} has no closing ]")
-                pieces.append(following[1])
-            positions.append(_column_list("".join(pieces), number))
-            continue
-        picture.append(_picture_row(content, number))
-        n = len(picture[0])
-        if len(picture[-1]) != n:
-            raise ValueError(f"line {number} has {len(picture[-1])} squares, but the board's first row has {n}")
-        if len(picture) == n:
-            positions.append((n, [(r, c) for r, row in enumerate(picture) for c, queen in enumerate(row) if queen]))
-            picture = []
-    if picture:
-        raise ValueError(f"the last board has {len(picture)} rows of {len(picture[0])} squares: it must be square")
+                pieces.append("".join(following[1].split()))
+            positions += [*read_boards(rows), _column_list("".join(pieces), number)]
+            rows = []
+        else:
+            rows += board_rows(number, line)
+    positions += read_boards(rows)
     if not positions:
         raise ValueError("the file holds no board: write rows such as [ ][0][ ][ ]")
     return positions
-
-
-def _picture_row(content: str, number: int) -> list[bool]:
-    if re.fullmatch(rf"(?:\[[{_QUEEN}{_EMPTY}]?\])+", content):
-        return [bool(cell) and cell in _QUEEN for cell in re.findall(r"\[(.?)\]", content)]
-    if re.fullmatch(rf"[Qq♛♕{_EMPTY}]+", content):  # with no brackets, a 0 could as well be an empty square
-        return [cell in _QUEEN for cell in content]
-    raise ValueError(f"line {number} is no row of a board: write [ ][0][ ][ ] or .Q.., not {content[:40]!r}")
 
 
 def _column_list(content: str, number: int) -> Position:
@@ -72,7 +59,8 @@ def _column_list(content: str, number: int) -> Position:
     for column in columns:
         if not column.isdecimal() and column not in ("None", "null"):
             raise ValueError(f"line {number}: {column[:40]!r} is no column: write a number, or None for an empty row")
-    return len(columns), [(row, int(column)) for row, column in enumerate(columns) if column.isdecimal()]
+    queens = [(row, int(column)) for row, column in enumerate(columns) if column.isdecimal()]
+    return checked(queens, [number] * len(columns))
 
 
 def _essence(text: str) -> Position:

@@ -10,6 +10,13 @@ from problems.sudoku.geometry import BOX_HEIGHT, units
 SIZES = "a sudoku's side is from 4 to 25, and no prime"
 
 
+class Clash(ValueError):
+    """Two clues break the rules."""
+
+    row = 0
+    """The row of the later one."""
+
+
 class Grid(tuple[tuple[int, ...], ...]):
     """The rows of a sudoku, with 0 for a blank."""
 
@@ -66,7 +73,9 @@ class Grid(tuple[tuple[int, ...], ...]):
             for unit in units_of[cell]:
                 if (rival := met_by.setdefault(unit + clue - 1, cell)) != cell:
                     kind = ("row", "column", "box")[units_of[cell].index(unit)]
-                    raise ValueError(
+                    clash = Clash(
                         f"the cells {divmod(rival, n)} and {divmod(cell, n)} both hold {self.symbols[clue - 1]}, "
                         f"in one {kind} (rows and columns count from 0)"
                     )
+                    clash.row = cell // n
+                    raise clash

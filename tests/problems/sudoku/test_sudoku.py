@@ -46,6 +46,7 @@ def plain_count(rows, height):
         ("sudoku-top95.txt", 95),
         ("sudoku-easy50.txt", 50),
         ("sudokus_17-first1000.txt", 1000),
+        ("sudokus_hard.txt", 375),
         ("norvig-grid.txt", 1),
         ("veryhard0.txt", 1),
         ("fileformatexample.sdk", 1),
