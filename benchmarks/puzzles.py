@@ -1,13 +1,20 @@
-"""Read and solve sudoku, DIMACS and DLX files of two sizes, ten times apart: the cost must grow as the file does."""
+"""Read and solve sudoku, DIMACS and DLX files of two sizes, ten times apart: the cost must grow as the file does.
 
+Then count two of Knuth's exact cover problems with multiplicities.
+"""
+
+import itertools
 import json
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
-from benchmarks.harness import Figure, check, fresh, main
+import backtrack
+from benchmarks.harness import Figure, check, fresh, main, timed
 from benchmarks.peers import inputs, rules
+from problems.exact_cover import ExactCover
 
 SLACK = 1.5
 """A larger input spills out of the processor's caches."""
@@ -41,6 +48,26 @@ def dominoes(size: int) -> tuple[str, Callable[[list], bool]]:
     return text, lambda answers: rules.is_cover(answers[0], options, cells, [])
 
 
+def dominating_queens(n: int, k: int) -> ExactCover:
+    """Place k queens so that every square is taken or attacked."""
+    squares = list(itertools.product(range(n), repeat=2))
+    options = [
+        ["queens", *((r, c) for r, c in squares if r == row or c == column or abs(r - row) == abs(c - column))]
+        for row, column in squares
+    ]
+    return ExactCover(options, multiplicities={"queens": (k, k), **dict.fromkeys(squares, (1, k))})
+
+
+def reduced_dissections(n: int) -> ExactCover:
+    """Cut an n×n square into rectangles so that every inner line of the grid is part of some cut."""
+    spans = [range(start, end) for start, end in itertools.combinations(range(n + 1), 2)]
+    options = [
+        [*itertools.product(rows, columns), *(line for line in (("row", rows[0]), ("column", columns[0])) if line[1])]
+        for rows, columns in itertools.product(spans, repeat=2)
+    ]
+    return ExactCover(options, multiplicities=dict.fromkeys(itertools.product(("row", "column"), range(1, n)), (1, n)))
+
+
 def figures(long: bool) -> Iterator[Figure]:
     for verb, problem, make, size, what in (
         ("solve", "sudoku", sudokus, 1000, "sudokus"),
@@ -62,6 +89,11 @@ def figures(long: bool) -> Iterator[Figure]:
         yield Figure("its peak memory", large.megabytes, "MB")
         yield Figure("its time over that of a tenth", large.cpu_seconds / small.cpu_seconds, "×", at_most=10 * SLACK)
         yield Figure("its memory over that of a tenth", large.megabytes / small.megabytes, "×", at_most=10)
+    for what, cover, expected in (
+        ("reduced dissections of a 4×4 square", reduced_dissections(4), 55_137),
+        ("ways for 5 queens to dominate the chessboard", dominating_queens(8, 5), 4860),
+    ):
+        yield Figure(f"count the {expected:,} {what}", timed(partial(backtrack.count, cover, workers=1), expected))
 
 
 if __name__ == "__main__":

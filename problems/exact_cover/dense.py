@@ -1,6 +1,6 @@
 """The live options of a problem with few items, as rows of bits: one step filters or counts a word of options."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Self
 
 import attrs
@@ -47,6 +47,8 @@ class Dense:
         return not any(self.uncovered)
 
     def candidates(self) -> Iterator[int]:
+        if self.is_covered():
+            return
         holders = self.clashes[self.scarcest()]
         for index in range(self.starts[-1], len(self.live)):
             position, word = self.live[index]
@@ -88,6 +90,14 @@ class Dense:
         for claim in self.claims[option]:
             if claim < self.primaries:
                 self.uncovered[claim // WORD] ^= 1 << claim % WORD
+
+
+def words(members: Iterable[int], count: int) -> list[int]:
+    """Return a row of `count` bits, with those of the members set."""
+    row = [0] * -(-count // WORD)
+    for member in members:
+        row[member // WORD] |= 1 << member % WORD
+    return row
 
 
 def _ones(count: int) -> list[int]:

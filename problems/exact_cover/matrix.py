@@ -1,9 +1,9 @@
 """An exact cover problem in numbers."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from problems.exact_cover.options import Option
+from problems.exact_cover.options import ONCE, Bounds, Option
 
 
 class Matrix(NamedTuple):
@@ -16,9 +16,24 @@ class Matrix(NamedTuple):
     holders: list[list[int]]
     """The options that have each item."""
     primaries: int
+    bounds: list[Bounds]
+    """Each item's bounds, if the problem has multiplicities. Those of a secondary item are 0 and 1."""
+
+    def usable(self) -> list[int]:
+        """Return the options that have a primary item, and no item whose most is 0."""
+        return [
+            option
+            for option, claims in enumerate(self.claims)
+            if min((self.bounds[claim][1] for claim in claims if claim < self.primaries), default=0) > 0
+        ]
 
 
-def matrix(options: Iterable[Option], primary: Sequence[Hashable], secondary: Sequence[Hashable]) -> Matrix:
+def matrix(
+    options: Iterable[Option],
+    primary: Sequence[Hashable],
+    secondary: Sequence[Hashable],
+    multiplicities: Mapping[Hashable, Bounds] | None = None,
+) -> Matrix:
     number = {item: index for index, item in enumerate((*primary, *secondary))}
     colored: dict[tuple[int, Hashable], int] = {}
     claims = []
@@ -33,4 +48,5 @@ def matrix(options: Iterable[Option], primary: Sequence[Hashable], secondary: Se
                 for item, color in zip(items, option.values())
             ]
         claims.append(items)
-    return Matrix(claims, [*number.values(), *(item for item, _ in colored)], holders, len(primary))
+    bounds = [multiplicities.get(item, ONCE) for item in primary] + [(0, 1)] * len(secondary) if multiplicities else []
+    return Matrix(claims, [*number.values(), *(item for item, _ in colored)], holders, len(primary), bounds)

@@ -31,20 +31,27 @@ class Sparse:
         return least(self.sizes) >= OUT
 
     def candidates(self) -> Iterator[int]:
-        for option in self.matrix.holders[winner(self.sizes)]:
-            if self.live[option]:
-                yield option
+        if not self.is_covered():
+            for option in self.matrix.holders[winner(self.sizes)]:
+                if self.live[option]:
+                    yield option
 
     def choose(self, option: int) -> None:
         self.starts.append(len(self.struck))
         self.use(option, 1)
         for claim in self.matrix.claims[option]:
-            item = self.matrix.item_of[claim]
-            if self.uses[item] == 1:  # else an earlier option has given it this colour, and done the work
-                for other in self.matrix.holders[item]:
-                    if self.live[other] and (claim == item or claim not in self.matrix.claims[other]):
-                        self.struck.append(other)
-                        self.count(other, -1)
+            if self.uses[self.matrix.item_of[claim]] == 1:  # else an earlier option gave this colour, and did the work
+                self.strike_clashes(claim)
+
+    def strike_clashes(self, claim: int) -> None:
+        item = self.matrix.item_of[claim]
+        for other in self.matrix.holders[item]:
+            if self.live[other] and (claim == item or claim not in self.matrix.claims[other]):
+                self.strike(other)
+
+    def strike(self, option: int) -> None:
+        self.struck.append(option)
+        self.count(option, -1)
 
     def unchoose(self, option: int) -> None:
         for _ in range(len(self.struck) - self.starts.pop()):
@@ -61,5 +68,8 @@ class Sparse:
         """Count an option in or out. A covered item keeps its size, to have it back when it is uncovered."""
         self.live[option] = change > 0
         for claim in self.matrix.claims[option]:
-            if claim < self.matrix.primaries and not self.uses[claim]:
+            if claim < self.matrix.primaries and self.is_uncovered(claim):
                 adjust(self.sizes, claim, change)
+
+    def is_uncovered(self, item: int) -> bool:
+        return not self.uses[item]
