@@ -7,20 +7,29 @@ from typing import Any, Self
 import attrs
 
 from backtrack import Prefix, Problem
-from problems.coloring.reading import MOST_VERTICES, read_dimacs
+from problems.coloring.palette import (
+    Allowed,
+    Color,
+    Colors,
+    as_allowed,
+    as_colors,
+    in_order,
+    listed,
+    numbered,
+    require_known,
+)
+from problems.coloring.reading import read_graph
 from problems.coloring.structure import has_odd_cycle, large_clique, peel
-from problems.common.parameters import whole
 from problems.common.tournament import OUT, adjust, tournament, winner
+
+MOST_COUNTERS = 200_000_000
+"""The most vertices × listed colours."""
 
 
 def _as_graph(written: Any) -> Any:
     from problems.coloring.graph import snapshot  # networkx is slow to import
 
     return snapshot(written)
-
-
-def _as_colors(colors: Any) -> int | None:
-    return None if colors is None else whole("colors", colors, 0, MOST_VERTICES)
 
 
 @attrs.define
@@ -30,6 +39,8 @@ class Coloring(Problem):
     First each level puts a vertex in a group, with the value (vertex, group); a vertex is a node's position in the
     graph. The next vertex is the one with neighbours in the most groups (DSATUR). Groups open in order, so no dead end
     is met again under other colours. Then, given `colors`, each level paints a group, with the value (group, colour).
+
+    A colour that `allowed` lists has a group of its own, which is open from the start and needs no painting.
     """
 
     graph: Any = attrs.field(
@@ -39,24 +50,42 @@ class Coloring(Problem):
             "examples": [[], [(0, 1)], [(0, 1), (1, 2), (2, 0), (2, 3)], [(i, (i + 1) % 5) for i in range(5)]],
         },
     )
-    colors: int | None = attrs.field(
+    colors: Colors = attrs.field(
         default=None,
-        converter=_as_colors,
-        metadata={"help": "how many colours there are; by default, as many as needed", "examples": [None, 0, 2, 3]},
+        converter=as_colors,
+        metadata={"help": "how many colours, or which; by default, as many as needed", "examples": [None, 0, 2, 3]},
     )
     renamings: bool = attrs.field(
         default=True,
         metadata={"help": "visit colourings that only rename the colours; false counts them faster, unvisited"},
     )
+    allowed: Allowed | None = attrs.field(
+        default=None,
+        converter=as_allowed,
+        metadata={"help": "for some nodes, the colours that they may take", "examples": [None]},
+    )
+
+    def __attrs_post_init__(self) -> None:
+        require_known(self.allowed or {}, self.graph, self.colors)
+        if len(self.graph) * len(listed(self.allowed)) > MOST_COUNTERS:
+            raise ValueError(f"the nodes times the colours that allowed lists pass the limit of {MOST_COUNTERS:,}")
 
     @property
     def depth(self) -> int:
-        return len(self.graph) + (min(len(self.graph), self.colors or 0) if self.renamings else 0)
+        return len(self.graph) + (min(len(self.graph), self.color_count or 0) if self.renamings else 0)
+
+    @property
+    def color_count(self) -> int | None:
+        return len(self.colors) if isinstance(self.colors, tuple) else self.colors
 
     def initialize(self) -> None:
         number = {node: vertex for vertex, node in enumerate(self.graph)}
         n = self.n = len(number)
-        self.palette = n if self.colors is None else self.colors
+        place = {color: group for group, color in enumerate(listed(self.allowed))}
+        lists = {number[node]: [place[color] for color in colors] for node, colors in (self.allowed or {}).items()}
+        self.listed = len(place)
+        self.palette = self.listed + n if self.color_count is None else self.color_count
+        self.choices = [self.listed if vertex in lists else self.palette for vertex in range(n)]
         self.paints = self.colors is not None and self.renamings
         self.weighs = self.colors is not None and not self.renamings
         self.neighbours = [sorted(map(number.__getitem__, others)) for _, others in self.graph.adjacency()]
@@ -65,32 +94,39 @@ class Coloring(Problem):
         self.least = 3 if len(clique) == 2 and has_odd_cycle(self.neighbours) else len(clique)
         # Vertices that peel off with fewer than `least` neighbours never force another colour, if they come last and
         # in reverse. Ties among the others go to the densest part of the graph.
-        easy = [vertex for vertex in reversed(order) if core[vertex] < self.least]
+        easy = [vertex for vertex in reversed(order) if core[vertex] < self.least and vertex not in lists]
         hard = set(order).difference(easy)
         self.order = sorted(hard, key=lambda v: (-core[v], v not in clique, -len(self.neighbours[v]), v)) + easy
         self.rank = sorted(range(n), key=self.order.__getitem__)
-        self.urgency = tournament([0] * len(hard) + [n * (1 + place) for place in range(len(easy))])
-        # A vertex of degree d counts its neighbours only in the groups 0 to d, of which one is always open to it.
-        self.start = [0, *itertools.accumulate(len(others) + 1 for others in self.neighbours)]
+        barred = [self.palette - len(lists[vertex]) if vertex in lists else 0 for vertex in self.order[: len(hard)]]
+        self.urgency = tournament([-count for count in barred] + [n * (1 + rank) for rank in range(len(easy))])
+        # A vertex of degree d counts its neighbours only in the first d + 1 spare groups, of which one is always open
+        # to it. A colour that its list lacks counts as a neighbour's.
+        spans = [self.listed + (len(others) + 1) * (v not in lists) for v, others in enumerate(self.neighbours)]
+        self.start = [0, *itertools.accumulate(spans)]
         self.seen = [0] * self.start[-1]
+        for vertex, groups in lists.items():
+            for group in set(range(self.listed)).difference(groups):
+                self.seen[self.start[vertex] + group] = 1
         self.group = [-1] * n
-        self.members = [0] * n
-        self.groups = 0
+        self.members = [0] * (self.listed + n)
+        self.groups = 0  # those with a member
+        self.opened = self.listed
 
     def domain(self, x: Prefix) -> Iterable[tuple[int, int]]:
-        painted = len(x) - self.n
-        if painted < 0 and self.least <= self.palette:
+        if len(x) < self.n and self.least <= self.palette:
             vertex = self.order[winner(self.urgency)]
-            return [(vertex, group) for group in range(min(self.groups + 1, self.palette))]
-        if 0 <= painted < self.groups:
-            return ((painted, color) for color in range(self.palette))  # no list, for there may be millions
+            return [(vertex, group) for group in range(min(self.opened + 1, self.choices[vertex]))]
+        bare = self.listed + len(x) - self.n
+        if self.listed <= bare < self.opened:
+            return ((bare, color) for color in range(self.listed, self.palette))  # no list, for there may be millions
         return []
 
     def holds(self, x: Prefix, value: tuple[int, int]) -> bool:
         if len(x) >= self.n:
             return all(x[level][1] != value[1] for level in range(self.n, len(x)))
         vertex, group = value
-        if group <= len(self.neighbours[vertex]):
+        if self.start[vertex] + group < self.start[vertex + 1]:
             return self.seen[self.start[vertex] + group] == 0
         return all(self.group[other] != group for other in self.neighbours[vertex])
 
@@ -108,6 +144,7 @@ class Coloring(Problem):
         self.members[group] += change
         if self.members[group] == (change > 0):
             self.groups += change
+            self.opened += change * (group >= self.listed)
         adjust(self.urgency, self.rank[vertex], change * OUT)
         for other in self.neighbours[vertex]:
             place = self.start[other] + group
@@ -117,11 +154,11 @@ class Coloring(Problem):
                     adjust(self.urgency, self.rank[other], -change)
 
     def is_solution(self, x: Prefix) -> bool:
-        return len(x) == self.n + (self.groups if self.paints else 0)
+        return len(x) == self.n + (self.opened - self.listed if self.paints else 0)
 
     def weight(self, x: Prefix) -> int:
         paintings = 1
-        for painted in range(self.groups if self.weighs else 0):
+        for painted in range(self.listed, self.opened if self.weighs else 0):
             paintings *= self.palette - painted
         return paintings
 
@@ -131,31 +168,41 @@ class Coloring(Problem):
     def lower_bound(self, x: Prefix) -> int:
         return max(self.groups, self.least)
 
-    def decode(self, x: Prefix) -> dict[Hashable, int]:
-        """Return each node's colour, from 0 up. Until every group is painted, a group's number stands in."""
+    def decode(self, x: Prefix) -> dict[Hashable, Color]:
+        """Return each node's colour. Until every group is painted, the groups take the colours in order."""
         groups, paint = dict(x[: len(self.graph)]), dict(x[len(self.graph) :])
-        if len(paint) > max(groups.values(), default=0):
-            groups = {vertex: paint[group] for vertex, group in groups.items()}
+        if max(groups.values(), default=0) in paint:
+            groups = {vertex: paint.get(group, group) for vertex, group in groups.items()}
+        if self.allowed or isinstance(self.colors, tuple):
+            colors = list(itertools.islice(numbered(self.colors, self.allowed), max(groups.values(), default=0) + 1))
+            groups = {vertex: colors[group] for vertex, group in groups.items()}
         return {node: groups[vertex] for vertex, node in enumerate(self.graph) if vertex in groups}
 
     def render(self, x: Prefix) -> str:
         """List the nodes of each colour."""
-        nodes: dict[int, list[str]] = {}
+        nodes: dict[Color, list[str]] = {}
         for node, color in self.decode(x).items():
             nodes.setdefault(color, []).append(repr(node))
-        return "\n".join(f"colour {color}: {', '.join(nodes[color])}" for color in sorted(nodes)) or "()"
+        return "\n".join(f"colour {color}: {', '.join(nodes[color])}" for color in in_order(nodes)) or "()"
 
     def name_choice(self, x: Prefix, value: tuple[int, int]) -> str:
         subject, choice = value
         if len(x) >= len(self.graph):
-            return f"group {subject}: colour {choice}"
+            color = next(itertools.islice(numbered(self.colors, self.allowed), choice, None))
+            return f"group {subject}: colour {color}"
         return f"node {next(itertools.islice(self.graph, subject, None))!r}: group {choice}"
 
     @classmethod
     def parse(cls, text: str, **parameters: Any) -> Sequence[Self]:
-        """Read a graph in the DIMACS format."""
+        """Read a graph in the DIMACS format, or a list of edges."""
         from problems.coloring.graph import plain_graph  # networkx is slow to import
 
         if "graph" in parameters:
             raise ValueError("the file holds the graph: leave out graph=")
-        return [cls(plain_graph(*read_dimacs(text)), **parameters)]
+        nodes, edges, allowed = read_graph(text)
+        if allowed and "allowed" in parameters:
+            raise ValueError("the file holds the allowed colours: leave out allowed=")
+        if allowed and isinstance(count := as_colors(parameters.get("colors")), int):
+            first = 0 if 0 in listed(allowed) else 1  # DIMACS numbers the colours from 1
+            parameters["colors"] = range(first, first + count)
+        return [cls(plain_graph(nodes, edges), **{"allowed": allowed, **parameters})]

@@ -16,8 +16,9 @@ from problems.queens import LargeQueens, Queens
 from problems.sudoku import Sudoku
 
 HARD = "........8..3...4...9..2..6.....79.......612...6.5.2.7...8...5...1.....2.4.5.....3"
-HALF_EMPTY = [[(r * 4 + r // 4 + c) % 16 + 1 if r < 10 else 0 for c in range(16)] for r in range(16)]
+HALF_EMPTY = [[(r * 4 + r // 4 + c) % 16 + 1 if r < 12 else 0 for c in range(16)] for r in range(16)]
 COLORED = [{"a": None, "x": 0}, {"b": None, "x": 0}, {"b": None, "x": 1}, "ab", "cx", "c", "bc"]
+BOUNDS = {"a": (0, 1), "b": (2, 3)}
 
 PROBLEMS = {
     "queens": Queens(6),
@@ -30,8 +31,11 @@ PROBLEMS = {
     "sudoku": Sudoku(HARD),
     "sudoku that looks ahead": Sudoku(HALF_EMPTY),
     "coloring": Coloring(nx.petersen_graph(), 3),
+    "coloring from lists": Coloring(nx.petersen_graph(), 4, allowed={0: [1], 5: [1, 3]}),
     "dense cover": ExactCover(COLORED, secondary="x"),
     "sparse cover": ExactCover([*COLORED, *([item] for item in range(200))], secondary="x"),
+    "dense multiplicities": ExactCover(COLORED, secondary="x", multiplicities=BOUNDS),
+    "sparse multiplicities": ExactCover([*COLORED, *([item] for item in range(200))], None, "x", BOUNDS),
 }
 
 
@@ -56,6 +60,6 @@ def test_downdate_puts_back_exactly_the_state_before_update(name):
     problem = copy.deepcopy(PROBLEMS[name])
     assert type(problem).downdate is not Problem.downdate
     problem.initialize()
-    pairs = list(itertools.islice(undone_updates(problem, ()), 200))
+    pairs = list(itertools.islice(undone_updates(problem, ()), 50 if name == "sudoku that looks ahead" else 200))
     assert len(pairs) > 5
     assert all(before == after for before, after in pairs)

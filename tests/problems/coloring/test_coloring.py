@@ -1,5 +1,6 @@
 import itertools
 import pickle
+from collections import Counter
 
 import networkx as nx
 import pytest
@@ -36,6 +37,54 @@ def test_with_k_colors_every_coloring_is_listed_and_counted_once(engine, graph, 
     assert sorted(listed, key=lambda colors: list(colors.values())) == expected
     assert backtrack.count(problem, engine=engine) == len(expected)
     assert backtrack.count(Coloring(graph, k, renamings=False), engine=engine) == len(expected)
+
+
+lists = st.dictionaries(st.integers(0, 5), st.sets(st.integers(0, 3), min_size=1) | st.just(set()), max_size=4)
+
+
+@pytest.mark.parametrize("engine", ["python", "native"])
+@settings(max_examples=60)
+@given(graphs, st.integers(1, 4), lists)
+def test_with_allowed_colors_every_verb_matches_trying_every_coloring(engine, graph, k, drawn):
+    allowed = {node: {color % k for color in colors} for node, colors in drawn.items() if node in graph}
+    expected = [colors for colors in proper(graph, k) if all(colors[node] in allowed[node] for node in allowed)]
+    problem, unnamed = (Coloring(graph, k, renamings, allowed) for renamings in (True, False))
+    listed = [problem.decode(x) for x in backtrack.solutions(problem, engine=engine)]
+    assert sorted(listed, key=lambda colors: list(colors.values())) == expected
+    assert backtrack.count(problem, engine=engine) == backtrack.count(unnamed, engine=engine) == len(expected)
+    shown = [unnamed.decode(x) for x in backtrack.solutions(unnamed, engine=engine)]
+    assert all(colors in expected for colors in shown)
+    assert Counter(pattern(colors, allowed) for colors in shown) == Counter({pattern(c, allowed) for c in expected})
+    best = backtrack.minimize(problem, engine=engine)
+    assert (best and best.value) == min((len(set(colors.values())) for colors in expected), default=None)
+
+
+def pattern(colors, allowed):
+    """Return a colouring without the names of the colours that no list has."""
+    named, used = set().union(*allowed.values()), list(colors.values())
+    return tuple(color if color in named else -1 - used.index(color) for color in used)
+
+
+@settings(max_examples=40)
+@given(graphs.filter(lambda graph: len(graph) < 5), lists)
+def test_with_allowed_colors_and_no_number_the_other_colors_are_as_many_as_needed(graph, drawn):
+    allowed = {node: colors for node, colors in drawn.items() if node in graph}
+    every = [colors for colors in proper(graph, 7) if all(colors[node] in allowed[node] for node in allowed)]
+    problem = Coloring(graph, allowed=allowed)
+    listed = [pattern(problem.decode(x), allowed) for x in backtrack.solutions(problem)]
+    assert sorted(listed) == sorted({pattern(colors, allowed) for colors in every})
+    best = backtrack.minimize(problem)
+    assert (best and best.value) == min((len(set(colors.values())) for colors in every), default=None)
+
+
+def test_colors_may_have_names():
+    thing = object()
+    problem = Coloring([(thing, "b")], ["red", "blue"], allowed={thing: "red"})
+    assert [problem.decode(x) for x in backtrack.solutions(problem)] == [{thing: "red", "b": "blue"}]
+    x = backtrack.first(problem)
+    assert problem.name_choice(x[:2], x[2]) == "group 1: colour blue"
+    problem = Coloring([("a", "b")], allowed={"a": ["red"]})
+    assert problem.render(backtrack.first(problem)) == "colour 0: 'b'\ncolour red: 'a'"
 
 
 @given(graphs)
@@ -78,6 +127,20 @@ def test_published_graphs_get_their_numbers(data, name, expected):
     assert backtrack.solve(Coloring(problem.graph, expected - 1)) is None
 
 
+@pytest.mark.parametrize(("name", "expected"), [("ash331GPIA", 4), ("le450_5a", 5), ("queen8_8", 9), ("mug88_1", 4)])
+def test_harder_published_graphs_take_their_number_of_colors(data, name, expected):
+    [problem] = Coloring.parse((data / "dimacs" / f"{name}.col").read_text(), colors=expected)
+    colors = problem.decode(backtrack.solve(problem))
+    assert len(set(colors.values())) == expected
+    assert all(colors[u] != colors[v] for u, v in problem.graph.edges)
+
+
+@pytest.mark.parametrize(("name", "expected"), [("ash331GPIA", 4), ("le450_5a", 5), ("queen8_8", 9)])
+def test_harder_published_graphs_take_no_fewer(data, name, expected):
+    [problem] = Coloring.parse((data / "dimacs" / f"{name}.col").read_text(), colors=expected - 1)
+    assert backtrack.count(problem) == 0
+
+
 @pytest.mark.parametrize(
     ("graph", "expected"),
     [
@@ -115,6 +178,10 @@ def test_a_partial_coloring_shows_only_its_nodes():
     [
         ({"graph": 5}, "graph must be"),
         ({"graph": "abc"}, "graph must be"),
+        ({"graph": [(0, 1)], "allowed": [0]}, "allowed must map"),
+        ({"graph": [(0, 1)], "allowed": {0: [0.5]}}, r"allowed\[0\] must be colours"),
+        ({"graph": [(0, 1)], "allowed": {2: [0]}}, "2, which is no node"),
+        ({"graph": [(0, 1)], "colors": 2, "allowed": {1: [2]}}, "node 1 is allowed the colour 2, but the 2 colours"),
         ({"graph": [], "colors": -1}, "colors must be"),
         ({"graph": [], "colors": "three"}, "colors must be"),
     ],
@@ -126,3 +193,4 @@ def test_bad_parameters_are_refused(parameters, message):
 
 def test_it_keeps_the_contract():
     check(Coloring)
+    check(Coloring(nx.cycle_graph(5), 4, allowed={0: [1], 2: [1, 3]}))
