@@ -40,10 +40,8 @@ def uncommented(text: str) -> Iterator[tuple[int, str]]:
     """Yield the lines without their comments. An item may have a name such as #1, and it then starts no comment."""
     items: set[str] = set()
     for number, line in _lines(text):
-        for sign in _SIGN.finditer(line) if "#" in line or "//" in line else ():
-            if not (_NAME.findall(sign[1])[0] in items if items else _is_item(sign, number, text)):
-                line = line[: sign.start()]
-                break
+        if "#" in line or "//" in line:
+            line = line[: _comment_start(line, number, text, items)]
         if line.strip().strip(',;"'):
             items = items or set(_NAME.findall(line))
             yield number, line
@@ -52,6 +50,13 @@ def uncommented(text: str) -> Iterator[tuple[int, str]]:
 def _lines(text: str) -> Iterator[tuple[int, str]]:
     lines = numbered_lines(text, MOST_CHARACTERS)
     return ((number, line) for number, line in lines if line.strip() and not line.lstrip().startswith(("|", '"|')))
+
+
+def _comment_start(line: str, number: int, text: str, items: set[str]) -> int | None:
+    if items:
+        return next((sign.start() for sign in _SIGN.finditer(line) if _NAME.findall(sign[1])[0] not in items), None)
+    first = _SIGN.search(line)
+    return first.start() if first and not _is_item(first, number, text) else None
 
 
 def _is_item(sign: re.Match[str], number: int, text: str) -> bool:

@@ -1,7 +1,6 @@
 """Exact cover problems from files: 0/1 matrices, and how to tell them from DLX."""
 
 import itertools
-import re
 from collections.abc import Iterator, Sequence
 
 from problems.common.sheets import Row, are_labels, require_one_width, split
@@ -35,7 +34,7 @@ def _rows(text: str) -> Iterator[Row]:
     """Yield the rows of a matrix, which may be written with brackets, or with nothing between the entries."""
     packed = None
     for number, line in uncommented(text):
-        row = split(number, re.sub(r"^\s*\[+|\]+,?\s*$", "", line))
+        row = split(number, line.strip(" \t,[]") if line.lstrip().startswith("[") else line)
         if packed is None:
             packed = len(row.cells) == 1 and set(row.cells[0]) <= {"0", "1"}
         if any(row.cells):

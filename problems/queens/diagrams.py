@@ -24,7 +24,10 @@ def board_rows(number: int, line: str) -> list[Row]:
     if re.fullmatch(r"(?:\[[^\[\]]?\])+", content):
         return [Row(number, re.findall(r"\[(.?)\]", content))]
     if content.startswith(("[", "]")):
-        return [split(number, inside)._replace(sheet=False) for inside in re.findall(r"\[([^\[\]]+)\]", line)]
+        lists = [split(number, inside.strip(", ")) for inside in re.split(r"[\[\]]", line) if inside.strip(", \t")]
+        if any(len(row.cells) < 2 for row in lists) or not (lists or content in ("[", "]")):
+            raise ValueError(f"line {number} is no row of a board: write [ ][0][ ][ ], not {content!r:.40}")
+        return [row._replace(sheet=False) for row in lists]
     row = split(number, line)
     if (
         row.sheet
