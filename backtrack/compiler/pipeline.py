@@ -1,24 +1,26 @@
 """From a kernel to machine code, by way of the programs that have been compiled before."""
 
 import threading
-from collections.abc import Callable, Set
-from typing import Any
+from collections.abc import Set
 
-from backtrack.compiler.codegen.builder import PROVEN, REFUTED, Unsupported
-from backtrack.compiler.codegen.fields import Environment, Field
-from backtrack.compiler.lowering.vectorize import VectorTranslator
+from backtrack.compiler.codegen.builder import PROVEN, REFUTED
+from backtrack.compiler.lowering import calls, expressions, statements
+from backtrack.compiler.lowering.translator import Translator
 from backtrack.compiler.runtime import jit
 from backtrack.compiler.runtime.instance import Instance, Program
 from backtrack.compiler.runtime.marshal import SignatureMismatch
+from backtrack.compiler.signals import Unsupported
+from backtrack.compiler.types.environment import Environment, Field
 from backtrack.compiler.types.inference import TypeInference
-from backtrack.compiler.types.typeof import is_written_in_python
-from backtrack.compiler.types.types import CHANGED, STATE, Struct, within
+from backtrack.compiler.types.types import CHANGED, STATE, within
 from backtrack.errors import NotCompilable
 
 MOST_PASSES = 60
 VARIANTS = 8
 """The programs that are remembered under one key, each for other types of state."""
 KEYS = 256
+INTERNAL_ERRORS: tuple[type[Exception], ...] = (Exception,)
+"""What is taken for a fault of the compiler, and leaves the code to Python. The tests empty this."""
 
 _programs: dict[object, list[Program]] = {}
 _compiling = threading.RLock()
@@ -29,6 +31,8 @@ def instantiate(kernel: object, name: str, key: object, flags: Set[str], may_com
 
     Programs are remembered by the `key` and by the `flags` that they start from. `name` starts each message.
     """
+    if jit.UNAVAILABLE:
+        raise NotCompilable(f"{name}: there is no compiler, as {jit.UNAVAILABLE}")
     key = type(kernel), key, frozenset(flags)
     with _compiling:
         programs = _programs[key] = _programs.pop(key, [])
@@ -42,14 +46,13 @@ def instantiate(kernel: object, name: str, key: object, flags: Set[str], may_com
         try:
             programs.append(_compile(kernel, flags))
             instance = Instance(programs[-1], kernel)
-        except Unsupported as refusal:
-            where = f".{refusal.place}" if refusal.place else ""
-            raise NotCompilable(f"{name}{where}: {refusal} cannot be compiled") from None
-        except SignatureMismatch:
+        except Unsupported as unsupported:
+            where = f".{unsupported.place}" if unsupported.place else ""
+            raise NotCompilable(f"{name}{where}: {unsupported} cannot be compiled") from None
+        except SignatureMismatch as mismatch:
             programs.pop()
-            why = "a state whose arrays overlap or are read-only, or that has one object in two roles,"
-            raise NotCompilable(f"{name}: {why} cannot be compiled") from None
-        except (ArithmeticError, AttributeError, LookupError, OSError, RuntimeError, TypeError, ValueError) as error:
+            raise NotCompilable(f"{name}: {mismatch} cannot be compiled") from None
+        except INTERNAL_ERRORS as error:
             raise NotCompilable(f"{name}: the compiler failed with {error!r}") from error
         del programs[:-VARIANTS]
         if len(_programs) > KEYS:
@@ -63,28 +66,30 @@ def _compile(kernel: object, flags: Set[str]) -> Program:
     environment = Environment(kernel, inference)
     layout = None
     while layout != _layout(environment):  # a proof counts only if it has widened no type
-        text, size = _translate(environment, "run")
+        translator = _translate(environment, "run")
+        text = str(translator.ir)
         layout = _layout(environment)
         proven = "watches" in inference.flags and "side effects" not in inference.flags and _prove(environment)
     if proven:
         inference.flags.add("proven")
     fields = environment.fields
-    held = [kind.cls for field in fields for kind in within(field.cell.type) if isinstance(kind, Struct)]
-    bases = {base for cls in held if not cls.__module__.startswith("backtrack.") for base in cls.__mro__}
-    environment.guards += map(_unchanged, filter(is_written_in_python, bases))
+    depends = environment.dependencies
     singletons = [
         (singleton.get, any(isinstance(field, Field) and field.assigned for field in singleton.members.values()))
-        for singleton in environment.instances.values()
+        for singleton in environment.singletons.values()
     ]
     return Program(
         function=jit.function_of(_completed(text, proven)),
         flags=inference.flags,
         fields=fields,
-        own={field.path[-1]: field for field in fields if not field.mark},
-        changing={field.path: field for field in fields if field.mark == STATE and field.has(CHANGED)},
-        size=size,
+        own={field.path[-1]: field for field in fields if not field.owner},
+        changing={field.path: field for field in fields if field.owner == STATE and field.has(CHANGED)},
+        size=environment.lay_out(),
         guards=environment.guards,
+        dependencies=([holder for holder, _ in depends], [name for _, name in depends], list(depends.values())),
         singletons=singletons,
+        reasons=list(translator.ir.reasons),
+        polls=translator.meter.polls,
     )
 
 
@@ -93,7 +98,7 @@ def _prove(environment: Environment) -> bool:
     inference = environment.inference
     watched, inference.flags = inference.flags, inference.flags | {"watch all"}
     try:
-        return jit.never_calls(_completed(_translate(environment, "claim")[0], False), REFUTED)
+        return jit.never_calls(_completed(str(_translate(environment, "claim").ir), False), REFUTED)
     except Unsupported:
         return False
     finally:
@@ -110,12 +115,12 @@ def _layout(environment: Environment) -> object:
     ]
 
 
-def _translate(environment: Environment, method: str) -> tuple[str, int]:
-    """Return the code and the size of its root record, once a pass changes no type."""
+def _translate(environment: Environment, method: str) -> Translator:
+    """Return the first pass that changes no type."""
     inference = environment.inference
     for _ in range(MOST_PASSES):
         inference.changed = False
-        translator = VectorTranslator(environment)
+        translator = Translator(environment, expressions.RULES | statements.RULES, calls.invoke)
         try:
             translator.translate(method)
         except RecursionError:
@@ -123,13 +128,7 @@ def _translate(environment: Environment, method: str) -> tuple[str, int]:
         except Unsupported:
             if not inference.changed:  # else the types were not yet right
                 raise
-        size = environment.settle()
+        environment.lay_out()
         if not inference.changed:
-            return str(translator), size
+            return translator
     raise Unsupported("a value whose type grows without end")
-
-
-def _unchanged(cls: type) -> Callable[[Any], bool]:
-    """Return a guard on a class whose methods may have been compiled."""
-    members = dict(vars(cls))
-    return lambda _: all(vars(cls).get(name) is member for name, member in members.items())

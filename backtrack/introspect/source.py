@@ -2,10 +2,12 @@
 
 import ast
 import bisect
+import copy
 import dis
 import functools
 import linecache
 import os
+import sys
 import warnings
 from collections.abc import Iterator
 from types import CodeType, FunctionType
@@ -13,6 +15,7 @@ from types import CodeType, FunctionType
 Definition = ast.FunctionDef | ast.Lambda
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
+_REWRITER = "_pytest.assertion.rewrite"
 
 
 def definition(function: FunctionType) -> Definition | None:
@@ -33,7 +36,9 @@ def _definition(code: CodeType, filename: str) -> Definition | None:
 def _find(code: CodeType, text: str) -> Definition | None:
     tree, line = _parse(text), code.co_firstlineno
     if not code.co_filename.startswith(_PACKAGE):  # our own files are not edited while they run
-        twins = (twin for twin in _nested(_compile(tree)) if twin.co_firstlineno == line)
+        rewritten = _REWRITER in sys.modules and any("@pytest_ar" in part.co_names for part in _nested(code))
+        compiled = _compile(text, rewritten)
+        twins = (twin for twin in _nested(compiled) if twin.co_firstlineno == line)
         if _essence(code) not in map(_essence, twins):
             return None
     found = [node for node in _starting_at(tree, line) if getattr(node, "name", "<lambda>") == code.co_name]
@@ -59,8 +64,12 @@ def _parse(text: str) -> ast.Module:
 
 
 @functools.lru_cache(maxsize=32)
-def _compile(tree: ast.Module) -> CodeType:
+def _compile(text: str, rewritten: bool) -> CodeType:
+    """Compile a file as its loader did. pytest rewrites each `assert`, to one that differs only in its message."""
+    tree = _parse(text)
     with warnings.catch_warnings(action="ignore"):
+        if rewritten:
+            sys.modules[_REWRITER].rewrite_asserts(tree := copy.deepcopy(tree), text.encode())
         code: CodeType = compile(tree, "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)  # for notebooks
     return code
 

@@ -1,7 +1,7 @@
-"""Corners of Python's data model. Each case is the body of a method `f(self, a)`, which is tried with a = 0, 1 and 2.
+"""Corners of Python's data model, and `ACCEPTED` code that lies close to them.
 
-What stands before `---` goes at the top of the module. `self.o` is the value of `make()` if the case defines that, and
-`self` also has the attributes of `STATE`.
+Each case is the body of a method `f(self, a)`, which is tried with a = 0, 1 and 2. What stands before `---` goes at
+the top of the module. `self.o` is the value of `make()`, and `self` also has the attributes of `STATE`.
 """
 
 IMPORTS = """
@@ -451,3 +451,79 @@ NUMBERS = {
 }
 
 CASES = ATTRIBUTES | SPECIAL_METHODS | CALLS | EVALUATION | SET_ORDER | NUMBERS
+
+ACCEPTED = {
+    "a cache of a pure function": """
+        @functools.lru_cache(maxsize=9)
+        def prime(n, first=2): return n > 1 and all(n % d for d in range(first, math.isqrt(n) + 1))
+        ---
+        return prime(a + 6)""",
+    "a cached_property that is filled": """
+        class C:
+            @functools.cached_property
+            def table(self): return [4, 5, 6]
+        def make():
+            thing = C()
+            thing.table
+            return thing
+        ---
+        return self.o.table[a]""",
+    "attributes beside a validator": """
+        @attrs.define(slots=False)
+        class make:
+            size: int = attrs.field(default=1, validator=attrs.validators.gt(0))
+            n: int = 0
+        ---
+        self.o.n, self.o.new = a, a + self.o.size
+        return self.o.n, self.o.new""",
+    "attributes beside __getattr__": """
+        class make:
+            n = 4
+            def __getattr__(self, name): raise AttributeError(name)
+            @staticmethod
+            def one(): return 1
+            @classmethod
+            def two(cls): return cls.n
+        ---
+        self.o.n += a
+        return self.o.n, self.o.one(), self.o.two()""",
+    "operators of a class": """
+        class make:
+            def __rmul__(self, n): return n + 1
+            def __ne__(self, other): return 7
+            def __gt__(self, n): return n
+            def __len__(self): return True
+            def __iter__(self): return iter((1, 2))
+        ---
+        return a * self.o, self.o != a, a < self.o, len(self.o), sum(self.o)""",
+    "views": """
+        keys, values = self.table.keys(), self.table.values()
+        self.table[7] = a
+        return sum(keys), len(values), 1 in values, (7, 1) in self.table.items(), sum(keys), a in keys""",
+    "values that change in a loop": "for k in self.table:\n    self.table[k] += a\nreturn tuple(self.table.items())",
+    "zip with iterators": """
+        for i, v, w in zip(range(3), reversed(self.row), (p - a for p in self.small)):
+            self.buffer[i] = int(v + w)
+        return tuple(self.buffer)""",
+    "a set from itself": """
+        self.set = {v + a for v in self.set} | self.set
+        self.set.update(self.set)
+        self.set.update(v * 3 for v in self.row)
+        self.set.difference_update(self.row)
+        return tuple(sorted(self.set)), self.set.isdisjoint({a}), self.set.issuperset({1}), len({*self.set, -a})""",
+    "counts over a set": """
+        n, counts = 0, [0] * 17
+        for v in self.set:
+            n += 1
+        for v in self.set:
+            counts[v // (a + 1)] += 1
+        for v in {1, 3}:
+            self.table[v] -= 1
+        return n, tuple(counts), self.table[3]""",
+    "temporary lists over a set": "return sum(len([w for w in self.row if w < v + a]) for v in self.set), "
+    "all(v > a for v in self.set), max((v % 3, v) for v in self.set)",
+    "a queue": "queue = collections.deque(self.row)\nreturn tuple(queue), tuple(reversed(queue)), queue.count(a)",
+    "numpy's numbers": "return self.small[a] == None, tuple([0] * self.small[2]), bool(sum(self.flags) > a)",
+    "a long range": "return sum(v % 3 for v in range(self.n << 40, self.row[0] << 19 + a))",
+    **{name: CASES[name] for name in ("a star before another", "a list while it is sorted", "defaults")},
+}

@@ -1,47 +1,33 @@
 """Writes one function of LLVM's intermediate representation, as text."""
 
+import contextlib
 import itertools
-import re
+import struct
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 import attrs
 
-BAILOUT = "doubt"
+from backtrack.compiler.signals import Place, Unreachable
+from backtrack.compiler.types.types import TEXT_CONSTANT, Int, List, Nothing, Type, Value, View, interval, layout
+
 REFUTED, PROVEN = "refuted", "@proven"
 """The function that a claim calls where it fails, and the constant that tells the kernel whether it never does."""
 
 
-ENCODING = "utf-32-le", "surrogatepass"
-_TEXT = re.compile(r"@text\.([0-9a-f]*)")
+class Reason(NamedTuple):
+    """Why the code bails out, and where."""
 
+    what: str
+    place: Place | None
 
-def text_constant(string: str) -> str:
-    """Return the address of a string. Its name spells it out, in digits, so that a plugin's text is never code."""
-    return f"@text.{string.encode(*ENCODING).hex()}"
-
-
-def constant_text(address: str) -> str | None:
-    match = _TEXT.fullmatch(address)
-    return bytes.fromhex(match[1]).decode(*ENCODING) if match else None
-
-
-def _define_text(digits: str) -> str:
-    escaped = "".join(f"\\{byte:02x}" for byte in bytes.fromhex(digits))
-    return f'@text.{digits} = private constant [{len(digits) // 2} x i8] c"{escaped}", align 4'
-
-
-class Unreachable(Exception):
-    """Control never passes this point: it has jumped away, or Python would raise here."""
-
-
-class Unsupported(Exception):
-    """The compiler has no rule for a construct. The message completes "... cannot be compiled"."""
-
-    place: str | None = None
+    def __str__(self) -> str:
+        return f"{self.place}: {self.what}" if self.place else self.what
 
 
 @attrs.define(eq=False)
 class Block:
-    """Straight-line code that can only be left early by doubt. Lines can be added even after its end is set."""
+    """Straight-line code that can only be left early by a bailout. Lines can be added even after its end is set."""
 
     label: str
     end: str
@@ -60,14 +46,18 @@ class Block:
 
 
 class Builder:
-    """The function `i64 run(ptr %root)`, which returns 0, or 1 if in doubt."""
+    """The function `i64 run(ptr %root)`, which returns 0, or the number of the reason for a bailout."""
 
-    def __init__(self) -> None:
+    def __init__(self, locate: Callable[[], Place | None]) -> None:
+        self._locate = locate
         self._numbers = itertools.count()
         self._declarations: dict[str, None] = {}
         self._tags: dict[object, int] = {}
-        self.bailout = BAILOUT
-        """The label at which the code gives up."""
+        self.reasons = {Reason("Python would raise an exception", None): 1}
+        self.fallback: Block | None = None
+        """Where to go in place of bailing out."""
+        self.checked = True
+        """False in code of ours that is known to need no checks of bounds or overflow."""
         self.blocks: list[Block] = []
         self.entry = self.new_block()
         self.block = self.new_block()
@@ -77,7 +67,9 @@ class Builder:
         return f"%v{next(self._numbers)}"
 
     def new_block(self) -> Block:
-        self.blocks.append(Block(f"b{next(self._numbers)}", f"br label %{self.bailout}"))
+        self.blocks.append(
+            Block(f"b{next(self._numbers)}", f"br label %{self.fallback.label if self.fallback else 'bailout1'}")
+        )
         return self.blocks[-1]
 
     def emit(self, instruction: str) -> str:
@@ -106,14 +98,84 @@ class Builder:
             return ""
         return self.emit(instruction)
 
-    def guard(self, condition: str) -> None:
-        """Go on only if the condition, an `i1`, is true."""
+    @contextlib.contextmanager
+    def at(self, block: Block) -> Iterator[None]:
+        """Add code to an earlier block."""
+        current, self.block = self.block, block
+        try:
+            yield
+        finally:
+            self.block = current
+
+    @contextlib.contextmanager
+    def unless(self, condition: str) -> Iterator[None]:
+        """Add code for the rare case that a condition, an `i1`, is false."""
         label = f"g{next(self._numbers)}"
-        self.do(f"br i1 {condition}, label %{label}, label %{self.bailout}, !prof !1\n{label}:")
+        self.do(f"br i1 {condition}, label %{label}, label %{label}.rare, !prof !1\n{label}.rare:")
+        yield
+        self.do(f"br label %{label}\n{label}:")
+
+    def guard(self, condition: str, reason: str, final: bool = False) -> None:
+        """Go on only if the condition, an `i1`, is true. A `final` guard bails out even where there is a fallback."""
+        label = f"g{next(self._numbers)}"
+        self.do(f"br i1 {condition}, label %{label}, label %{self._bailout(reason, final)}, !prof !1\n{label}:")
+
+    def abandon(self, stop: Unreachable) -> None:
+        """End the block with the bailout that a rule has called for, if that is still to do."""
+        if stop.reason:
+            self.block.end, stop.reason = f"br label %{self._bailout(stop.reason)}", None
+
+    def bit(self, value: Value) -> str:
+        """Return the `i1` that tells whether an integer is not 0."""
+        return self.emit(f"icmp ne i64 {value.parts[0]}, 0")
+
+    def boolean(self, bit: str, classes: frozenset[type] = frozenset({bool})) -> Value:
+        return Value(Int(0, 1, classes), (self.emit(f"zext i1 {bit} to i64"),))
+
+    def offset(self, address: str, size: object) -> str:
+        return self.emit(f"getelementptr i8, ptr {address}, i64 {size}")
+
+    def load(self, address: str, kind: Type, tag: str = "") -> Value:
+        if isinstance(kind, Nothing):
+            raise Unreachable("an index is out of range")
+        parts = []
+        for code, offset, leaf in zip(kind.formats, layout(kind.formats)[0], _leaves(kind)):
+            if not code:
+                parts.append(str(leaf.low))
+                continue
+            stored = storage(code)
+            narrower = leaf and (leaf.low, leaf.high) != interval(code)
+            bounds = f", !range !{{{stored} {leaf.low}, {stored} {leaf.high + 1}}}" if narrower else ""
+            part = self.emit(f"load {stored}, ptr {self.offset(address, offset)}{tag}{bounds}")
+            if code not in "dPq":
+                part = self.emit(f"{'sext' if code.islower() else 'zext'} {stored} {part} to i64")
+            parts.append(part)
+        return Value(kind, tuple(parts))
+
+    def assume(self, operand: str, kind: Int) -> None:
+        """Tell LLVM the interval of an integer."""
+        above = self.emit(f"sub i64 {operand}, {kind.low}")
+        self.call("llvm.assume", "void", f"i1 {self.emit(f'icmp ule i64 {above}, {kind.high - kind.low}')}")
+
+    def store(self, address: str, value: Value, tag: str = "", before: Callable[[str], None] | None = None) -> None:
+        """Store a value, calling `before` on the address of each part."""
+        for code, offset, part in zip(value.type.formats, layout(value.type.formats)[0], value.parts):
+            if code:
+                place = self.offset(address, offset)
+                if before:
+                    before(place)
+                if code not in "dPq":
+                    part = self.emit(f"trunc i64 {part} to {storage(code)}")
+                self.do(f"store {storage(code)} {part}, ptr {place}{tag}")
 
     def tag(self, region: object) -> str:
         """Return the suffix by which LLVM knows that accesses to different regions never overlap."""
         return f", !tbaa !{self._tags.setdefault(region, 2 * len(self._tags) + 2)}"
+
+    def _bailout(self, what: str, final: bool = False) -> str:
+        if self.fallback and not final:
+            return self.fallback.label
+        return f"bailout{self.reasons.setdefault(Reason(what, self._locate()), len(self.reasons) + 1)}"
 
     def __str__(self) -> str:
         body = "\n".join(map(str, self.blocks))
@@ -124,11 +186,30 @@ class Builder:
             [
                 "define i64 @run(ptr noalias %root) nounwind mustprogress {",
                 body,
-                f"{BAILOUT}:\nret i64 1\n}}",
+                *(f"bailout{number}:\nret i64 {number}" for number in self.reasons.values()),
+                "}",
                 *self._declarations,
-                *map(_define_text, dict.fromkeys(_TEXT.findall(body))),
+                *map(_define_text, dict.fromkeys(TEXT_CONSTANT.findall(body))),
                 '!0 = !{!"memory"}',
                 '!1 = !{!"branch_weights", i32 100000, i32 1}',
                 *tags,
             ]
         )
+
+
+def storage(code: str) -> str:
+    """Return the LLVM type of a `struct` code."""
+    return {"d": "double", "P": "ptr"}.get(code) or f"i{8 * struct.calcsize(code)}"
+
+
+def _leaves(kind: Type) -> list[Any]:
+    """Return for each part its integer type, if it has one."""
+    if isinstance(kind, List | View) or not kind.inner:
+        return [kind if isinstance(kind, Int) else None] * len(kind.formats)
+    leaves = [leaf for item in kind.inner for leaf in _leaves(item)]
+    return [None] * (len(kind.formats) - len(leaves)) + leaves
+
+
+def _define_text(digits: str) -> str:
+    escaped = "".join(f"\\{byte:02x}" for byte in bytes.fromhex(digits))
+    return f'@text.{digits} = private constant [{len(digits) // 2} x i8] c"{escaped}", align 4'

@@ -4,27 +4,27 @@ Variables are kept in static single assignment form. Where paths meet, a variabl
 so a name that is reused for another type costs nothing.
 """
 
-import contextlib
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
 import attrs
 
-from backtrack.compiler.codegen.builder import Block, Builder, Unreachable
+from backtrack.compiler.codegen import vectors
+from backtrack.compiler.codegen.builder import Block, Builder
+from backtrack.compiler.signals import Unreachable, Unsupported
 from backtrack.compiler.types.inference import TypeInference
 from backtrack.compiler.types.types import (
-    LANES,
     NONE,
     UNSET,
     Cell,
     Int,
-    Lanes,
     List,
     Nothing,
     Struct,
     Type,
     Union,
     Value,
+    Vector,
     bundle,
     known,
     unbundle,
@@ -61,51 +61,37 @@ def resolve(entry: Value | LazyPhi) -> Value:
     return entry
 
 
-class Flow(Builder):
-    def __init__(self, inference: TypeInference) -> None:
-        super().__init__()
-        self.inference = inference
+class Flow:
+    def __init__(self, ir: Builder, inference: TypeInference, new_list: Callable[[List, list[Value]], Value]) -> None:
+        self.ir, self.inference = ir, inference
+        self._new_list = new_list  # for tuples of different lengths that meet
         self.variables: Variables = {}
         self.site: Hashable = None
-        self.checked = True
-        """False in the engine's own code, which is known to need no checks of bounds or overflow."""
         self.loops: tuple[Block, ...] = ()
         """The loops around this point."""
 
-    def new_list(self, kind: List, items: list[Value]) -> Value:
-        raise NotImplementedError
-
-    @contextlib.contextmanager
-    def at(self, block: Block) -> Iterator[None]:
-        """Add code to an earlier block."""
-        current, self.block = self.block, block
-        try:
-            yield
-        finally:
-            self.block = current
+    def read(self, key: Hashable) -> Value:
+        return resolve(self.variables.get(key, UNSET))
 
     def jump(self, edges: PendingEdges, value: Value = NONE) -> None:
-        edges.append(Edge(self.block, self.variables, value))
-
-    def leave_turn(self, edges: PendingEdges) -> None:
-        """`break` or `continue`."""
-        self.jump(edges)
-        raise Unreachable
+        edges.append(Edge(self.ir.block, self.variables, value))
 
     def reach(self, edges: PendingEdges, work: Callable[[], Value | None]) -> None:
         """Do some work, and if control gets to its end, jump with its result."""
-        with contextlib.suppress(Unreachable):
+        try:
             value = work()
             self.jump(edges, value or NONE)
+        except Unreachable as stop:
+            self.ir.abandon(stop)
 
     def merge(self, edges: PendingEdges) -> Value:
-        """Go on where the paths of a junction meet, and return the value that they bring."""
+        """Go on where some paths meet, and return the value that they bring."""
         if not edges:
             raise Unreachable
         if len(edges) == 1:
-            self.block, self.variables, value = edges[0]
+            self.ir.block, self.variables, value = edges[0]
             return value
-        self.block = block = self.new_block()
+        self.ir.block = block = self.ir.new_block()
         site = self.site
         for edge in edges:
             edge.block.end = f"br label %{block.label}"
@@ -121,11 +107,13 @@ class Flow(Builder):
 
     def branch_if(self, condition: Value, otherwise: PendingEdges) -> None:
         """Go on if a boolean is true, and jump if it is false."""
+        if isinstance(condition.type, Vector):
+            raise Unsupported("a loop whose length differs within a vector")
         if known(condition) is None:
-            yes, no = self.new_block(), self.new_block()
-            self.block.end = f"br i1 {self.bit(condition)}, label %{yes.label}, label %{no.label}"
+            yes, no = self.ir.new_block(), self.ir.new_block()
+            self.ir.block.end = f"br i1 {self.ir.bit(condition)}, label %{yes.label}, label %{no.label}"
             otherwise.append(Edge(no, dict(self.variables), NONE))
-            self.block = yes
+            self.ir.block = yes
         elif not known(condition):
             self.jump(otherwise)
             raise Unreachable
@@ -152,7 +140,7 @@ class Flow(Builder):
         site = self.site
         for number, member in enumerate(unbundle(value)):
             otherwise: PendingEdges = []
-            self.branch_if(self.boolean(self.emit(f"icmp eq i64 {value.parts[0]}, {number}")), otherwise)
+            self.branch_if(self.ir.boolean(self.ir.emit(f"icmp eq i64 {value.parts[0]}, {number}")), otherwise)
             self.site = site, number
             self.reach(done, lambda: work(member))  # noqa: B023 - called at once
             self.merge(otherwise)
@@ -160,9 +148,9 @@ class Flow(Builder):
         return self.merge(done)
 
     def loop(self, changing: Iterable[Hashable], turn: Callable[[PendingEdges], None]) -> None:
-        """Repeat `turn`, which may assign the variables `changing`, until it jumps to the junction that it is given."""
-        before, site = Edge(self.block, self.variables, NONE), self.site
-        self.block = head = self.new_block()
+        """Repeat `turn`, which may assign the variables `changing`, until it jumps to the edges that it is given."""
+        before, site = Edge(self.ir.block, self.variables, NONE), self.site
+        self.ir.block = head = self.ir.new_block()
         before.block.end = f"br label %{head.label}"
         again: PendingEdges = []
         out: PendingEdges = []
@@ -180,17 +168,17 @@ class Flow(Builder):
 
         def carry(key: Hashable) -> Value:
             cell = self.inference.cell((site, _name(key)))
-            first = _unlimited(resolve(before.variables.get(key, UNSET)).type)
+            first = _unbounded(resolve(before.variables.get(key, UNSET)).type)
             cell.type = self.inference.join(cell.type, first, cell, widen=True)
-            carried = Value(cell.type, tuple(self.name() for _ in cell.type.registers))
+            carried = Value(cell.type, tuple(self.ir.name() for _ in cell.type.registers))
             unfinished.append((key, cell, carried))
-            laters[key].value = carried
+            phis[key].value = carried
             if closed:
                 finish()
             return carried
 
-        laters = {key: LazyPhi(lambda key=key: carry(key)) for key in changing}  # type: ignore[misc]
-        self.variables = {**before.variables, **laters}
+        phis = {key: LazyPhi(lambda key=key: carry(key)) for key in changing}  # type: ignore[misc]
+        self.variables = {**before.variables, **phis}
         outer, closed = self.loops, False
         self.loops = (*outer, head)
         self.reach(again, lambda: turn(out))
@@ -201,41 +189,20 @@ class Flow(Builder):
         self.site = site
         self.merge(out)
 
-    def bit(self, value: Value) -> str:
-        """Return the `i1` that tells whether an integer is not 0."""
-        return self.emit(f"icmp ne i64 {value.parts[0]}, 0")
-
-    def boolean(self, bit: str, cls: type = bool) -> Value:
-        return Value(Int(0, 1, frozenset({cls})), (self.emit(f"zext i1 {bit} to i64"),))
-
     def convert(self, value: Value, kind: Type) -> Value:
         """Return a value in the form of a type that holds it."""
         if value.type == kind:
             return value
-        if isinstance(kind, Lanes):
-            return Value(kind, (self.spread(value, kind),))
+        if isinstance(kind, Vector):
+            return Value(kind, (vectors.broadcast(self.ir, value, kind),))
         if isinstance(kind, Union):
             return self._to_union(value, kind)
         if isinstance(value.type, Struct) and isinstance(kind, Struct):
             items = [self.convert(item, wanted) for item, wanted in zip(unbundle(value), kind.items)]
             return bundle(items, kind.cls, kind.names)
         if isinstance(value.type, Struct) and isinstance(kind, List):
-            return self.new_list(kind, unbundle(value))
+            return self._new_list(kind, unbundle(value))
         return Value(kind, value.parts)
-
-    def spread(self, value: Value, kind: Lanes) -> str:
-        """Return an integer, a ramp or a vector as a vector of some width."""
-        own, [operand], lane = value.type, value.parts, f"i{kind.bits}"
-        if isinstance(own, Lanes) and not own.slope:
-            change = "sext" if own.bits < kind.bits else "trunc"
-            return operand if own.bits == kind.bits else self.emit(f"{change} {own.vector} {operand} to {kind.vector}")
-        one = self.emit(
-            f"insertelement {kind.vector} poison, {lane} {self.emit(f'trunc i64 {operand} to {lane}')}, i64 0"
-        )
-        every = self.emit(f"shufflevector {kind.vector} {one}, {kind.vector} poison, <{LANES} x i32> zeroinitializer")
-        if not isinstance(own, Lanes):
-            return every
-        return self.emit(f"add {kind.vector} {every}, <{', '.join(f'{lane} {n * own.slope}' for n in range(LANES))}>")
 
     def _to_union(self, value: Value, kind: Union) -> Value:
         families = [member.family for member in kind.members]
@@ -243,7 +210,9 @@ class Flow(Builder):
         numbers = [families.index(member.type.family) for member in members]
         tag = str(numbers[0])
         for old, new in enumerate(numbers[1:], 1):
-            tag = self.emit(f"select i1 {self.emit(f'icmp eq i64 {value.parts[0]}, {old}')}, i64 {new}, i64 {tag}")
+            tag = self.ir.emit(
+                f"select i1 {self.ir.emit(f'icmp eq i64 {value.parts[0]}, {old}')}, i64 {new}, i64 {tag}"
+            )
         parts = [tag]
         given = dict(zip(numbers, members))
         for number, member in enumerate(kind.members):
@@ -260,14 +229,14 @@ class Flow(Builder):
         kind: Type = Nothing()
         for value in values:
             kind = self.inference.join(kind, value.type, site)
-        merged = Value(kind, tuple(self.name() for _ in kind.registers))
+        merged = Value(kind, tuple(self.ir.name() for _ in kind.registers))
         self._phi(block, edges, values, merged)
         return merged
 
     def _phi(self, block: Block, edges: PendingEdges, values: list[Value], merged: Value) -> None:
         sources = []
         for edge, value in zip(edges, values):
-            with self.at(edge.block):
+            with self.ir.at(edge.block):
                 sources.append([f"[{part}, {edge.block.exit}]" for part in self.convert(value, merged.type).parts])
         for name, register, *choices in zip(merged.parts, merged.type.registers, *sources):
             block.phis.append(f"{name} = phi {register} {', '.join(choices)}")
@@ -278,10 +247,10 @@ def _name(key: Hashable) -> Hashable:
     return getattr(key, "site", key)
 
 
-def _unlimited(kind: Type) -> Type:
-    """Forget the limits of what a loop changes: to find them would take a pass for each size class."""
+def _unbounded(kind: Type) -> Type:
+    """Forget the interval of what a loop changes: to find it would take a pass for each size class."""
     if isinstance(kind, Struct):
-        return attrs.evolve(kind, items=tuple(map(_unlimited, kind.items)))
+        return attrs.evolve(kind, items=tuple(map(_unbounded, kind.items)))
     if isinstance(kind, Int):
         return Int(0, 1, kind.classes) if kind.classes == {bool} else Int(classes=kind.classes)
     return kind

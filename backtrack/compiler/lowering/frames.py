@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import itertools
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any, NamedTuple
 
@@ -9,6 +10,8 @@ import attrs
 
 from backtrack.compiler.codegen.builder import Block
 from backtrack.compiler.codegen.ssa import PendingEdges
+from backtrack.compiler.signals import Place
+from backtrack.compiler.types.classes import is_ours
 from backtrack.compiler.types.types import Value
 from backtrack.introspect.source import Definition
 
@@ -16,13 +19,27 @@ Consumer = Callable[[Value], object]
 """Emits the code that deals with one item or result."""
 
 Comprehension = ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp
-SET_ORDER = "the order of a set (sort it)"
-"""What is refused where a set feeds a frame that is not `indifferent`."""
 SOURCE = ".source"
 """The variable through which a comprehension gets its outermost iterable."""
 
 
+SET_ORDER = "the order of a set (sort it)"
+
+
 @attrs.define(eq=False)
+class Fold:
+    """A loop whose result is the same for any order of its items, so that a set may feed it."""
+
+    frame: "Frame"
+    private: bool = True
+    """Whether what it changes is its own, out of reach of the code that makes the items."""
+    unordered: bool = False
+    """Whether a set has fed it."""
+    steps: list[range] = attrs.Factory(list)
+    """The parts of the log of effects in which it takes an item in."""
+
+
+@attrs.define(eq=False, slots=False)
 class Frame:
     function: Any
     """The function whose globals and closure are in sight."""
@@ -39,16 +56,22 @@ class Frame:
     """The variables that a generator's consumer assigns, and so change in each of the generator's loops."""
     exits: list[tuple[PendingEdges, PendingEdges]] = attrs.Factory(list)
     """Where `break` and `continue` go, for each loop."""
+    statement: ast.stmt | ast.expr | None = None
+    """The one that is being translated."""
+    checks: list[Callable[[], None]] = attrs.Factory(list)
+    """Conditions on the effects, to be checked once all of the function, and any consumer, has been translated."""
+    cached: bool = False
+    """Whether this function, or one that called it, is behind a cache."""
+    fold: "Fold | None" = None
+    """What takes the items of this frame's loops, if their order does not matter to it."""
 
-    indifferent: "Frame | None" = None
-    """The function that takes what this frame's loops give, if it has declared that the order does not matter."""
-    unordered: bool = False
-    """Whether a set has fed this function."""
+    @functools.cached_property
+    def ours(self) -> bool:
+        return is_ours(self.function)
 
     @property
-    def ours(self) -> bool:
-        """Whether this is the library's own code."""
-        return str(self.function.__module__).startswith("backtrack.")
+    def module(self) -> str:
+        return str(self.function.__globals__.get("__name__"))
 
     @property
     def checked(self) -> bool:
@@ -57,6 +80,23 @@ class Frame:
     def owner(self, name: str) -> "Frame | None":
         """Return the frame of which a name is a local variable."""
         return self if name in local_names(self.tree) else self.outer and self.outer.owner(name)
+
+    def mangled(self, name: str) -> str:
+        """Return the name under which Python keeps a private name, which is that of the innermost class around it."""
+        if not name.startswith("__") or name.endswith("__"):
+            return name
+        scopes = itertools.pairwise(self.function.__code__.co_qualname.split("."))
+        classes = [outer.lstrip("_") for outer, inner in scopes if inner != "<locals>" and outer.isidentifier()]
+        return f"_{classes[-1]}{name}" if classes and classes[-1] else name
+
+    @property
+    def is_comprehension(self) -> bool:
+        return SOURCE in local_names(self.tree)
+
+    def place(self, node: ast.stmt | ast.expr) -> Place | None:
+        """Return where a node lies, if the user wrote it."""
+        is_written = not self.ours and hasattr(node, "lineno")
+        return Place(self.callback, self.function.__code__.co_filename, node) if is_written else None
 
 
 class Variable(NamedTuple):
@@ -77,18 +117,6 @@ class Closure(NamedTuple):
     defaults: dict[str, Value] | None = None
 
 
-class Method(NamedTuple):
-    function: Value
-    receiver: Value
-
-
-class Callback(NamedTuple):
-    """A method of the user's, as the kernel calls it."""
-
-    name: str
-    method: object
-
-
 class Super(NamedTuple):
     cls: type
     receiver: Value
@@ -99,8 +127,10 @@ class Generator:
     """A generator that has not started. It runs, inlined, in the one loop that consumes it."""
 
     frame: Frame
-    arguments: dict[Hashable, Value]
+    arguments: dict[Variable, Value]
     loops: tuple[Block, ...]
+    sizes: list[tuple[Value, Value]]
+    """The arguments that may not change their sizes before the generator starts, each with its size."""
     used: bool = False
     eager: bool = False
     """Whether it stands for a list, which Python makes at once."""
@@ -117,12 +147,14 @@ def own_nodes(tree: ast.AST) -> Iterator[ast.AST]:
 @functools.lru_cache(maxsize=4096)
 def local_names(tree: ast.AST) -> frozenset[str]:
     """Return the names that a function or a statement assigns."""
-    names = set()
+    names, declared = set(), set()
     for node in own_nodes(tree):
         match node:
             case ast.Name(id=name, ctx=ast.Store() | ast.Del()) | ast.arg(arg=name) | ast.FunctionDef(name=name):
                 names.add(name)
-    return frozenset(names)
+            case ast.Global() | ast.Nonlocal():
+                declared.update(node.names)
+    return frozenset(names - declared)
 
 
 @functools.lru_cache(maxsize=4096)

@@ -1,26 +1,42 @@
-"""Rules for the functions that cannot be written in Python: a few built-in ones, and the library's own."""
+"""Rules for the functions that cannot be written in Python: a few built-in ones, and the intrinsics."""
 
+import abc
 import enum
 import math
+import operator
 import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from backtrack.compiler.codegen.builder import PROVEN, REFUTED, Unreachable, Unsupported
-from backtrack.compiler.codegen.fields import Field
+from backtrack.compiler.codegen import arithmetic
+from backtrack.compiler.codegen.builder import PROVEN, REFUTED
+from backtrack.compiler.codegen.effects import interferes, targets
 from backtrack.compiler.codegen.memory import list_of
 from backtrack.compiler.codegen.ssa import PendingEdges
-from backtrack.compiler.lowering import arithmetic, operators
-from backtrack.compiler.lowering.frames import SET_ORDER, Generator
-from backtrack.compiler.lowering.scope import Scope
+from backtrack.compiler.lowering import operators
+from backtrack.compiler.lowering.attributes import method
+from backtrack.compiler.lowering.frames import SET_ORDER, Fold, Generator
+from backtrack.compiler.lowering.kinds import (
+    INLINED,
+    class_of,
+    classes_of,
+    consists_of,
+    is_tuple,
+    python_class,
+    text_of,
+    thing_of,
+)
+from backtrack.compiler.lowering.translator import Translator
+from backtrack.compiler.signals import WRONG_TYPE, Unreachable, Unsupported
 from backtrack.compiler.stdlib import intrinsics, original
+from backtrack.compiler.types.classes import is_ours, lookup, overrides
+from backtrack.compiler.types.environment import Field
 from backtrack.compiler.types.types import (
     CHANGED,
     CODE_POINT,
     DERIVED,
     GREATEST,
     UNORDERED,
-    WATCHED,
     Float,
     Int,
     List,
@@ -30,9 +46,11 @@ from backtrack.compiler.types.types import (
     Text,
     Type,
     Value,
+    Vector,
     View,
     bundle,
     integer,
+    is_boolean,
     known,
     real,
     static,
@@ -42,14 +60,17 @@ from backtrack.compiler.types.types import (
 
 Rule = Callable[..., Value | None]
 R = TypeVar("R", bound=Rule)
-RULES: dict[object, Rule] = {len: operators.length}
+_CHECKS = [vars(metaclass)["__instancecheck__"] for metaclass in (type, abc.ABCMeta)]
+RULES: dict[object, Rule] = {len: operators.length, operator.index: operators.as_index}
 
 
 def _rule(function: object, each_member: bool = False) -> Callable[[R], R]:
     """Register a rule. With `each_member`, its one argument is never a union."""
 
     def register(rule: R) -> R:
-        RULES[function] = (lambda t, value: t.split(value, lambda member: rule(t, member))) if each_member else rule
+        RULES[function] = (
+            (lambda t, value: t.flow.split(value, lambda member: rule(t, member))) if each_member else rule
+        )
         return rule
 
     return register
@@ -57,73 +78,99 @@ def _rule(function: object, each_member: bool = False) -> Callable[[R], R]:
 
 def _number(value: Value) -> Value:
     if not arithmetic.is_number(value):
-        raise Unsupported(f"a {original(operators.class_of(value.type)).__name__} in place of a number")
+        raise Unsupported(f"a {python_class(value).__name__} in place of a number")
     return value
+
+
+def _rounded(t: Translator, number: Value, how: str) -> Value:
+    if isinstance(number.type, Int) and not number.type.classes <= {int, bool}:
+        if any(map(is_boolean, number.type.classes)):
+            raise Unsupported("rounding a numpy boolean")
+        arithmetic.as_real(t.ir, number, exact=True)  # numpy may go by way of a float
+    return arithmetic.as_integer(t.ir, number, how)
 
 
 RULES[bool] = lambda t, value=integer(False): operators.truth(t, value)  # noqa: B008
 RULES[abs] = lambda t, value: operators.unary(t, "abs", value)
-for _function, _rounding in ((int, "trunc"), (round, "roundeven"), (math.floor, "floor"), (math.ceil, "ceil")):
-    _rule(_function, each_member=True)(lambda t, v, how=_rounding: arithmetic.as_integer(t, _number(v), how))
+_rule(int, each_member=True)(lambda t, value: arithmetic.as_integer(t.ir, _number(value)))
+for _function, _rounding in ((round, "roundeven"), (math.floor, "floor"), (math.ceil, "ceil")):
+    _rule(_function, each_member=True)(lambda t, v, how=_rounding: _rounded(t, _number(v), how))
 for _name in ("sqrt", "exp", "sin", "cos", "log2", "log10"):
-    _rule(getattr(math, _name), each_member=True)(lambda t, v, name=_name: arithmetic.mathematics(t, name, _number(v)))
+    _rule(getattr(math, _name), each_member=True)(
+        lambda t, v, name=_name: arithmetic.mathematics(t.ir, name, _number(v))
+    )
 
 
 @_rule(float, each_member=True)
-def _float(t: Scope, value: Value) -> Value:
-    if (text := operators.text_of(value)) in ("inf", "-inf"):
+def _float(t: Translator, value: Value) -> Value:
+    if (text := text_of(value)) in ("inf", "-inf"):
         return real(float(text or ""))
-    return Value(Float(), (arithmetic.as_real(t, _number(value)),))
+    return Value(Float(), (arithmetic.as_real(t.ir, _number(value)),))
 
 
 @_rule(isinstance)
-def _isinstance(t: Scope, value: Value, classes: Value) -> Value:
-    wanted: Any = tuple(getattr(cls.type, "thing", None) for cls in unbundle(classes) or [classes])
-    if not all(isinstance(cls, type) for cls in wanted):
-        raise Unsupported("isinstance with anything but classes")
+def _isinstance(t: Translator, value: Value, classes: Value) -> Value:
+    wanted: Any = tuple(map(thing_of, unbundle(classes) if is_tuple(classes) else [classes]))
+    if not all(isinstance(cls, type) and lookup(type(cls), "__instancecheck__") in _CHECKS for cls in wanted):
+        raise Unsupported("isinstance with anything but plain classes")
 
     def test(member: Value) -> Value:
-        possible = getattr(getattr(member.type, "each", member.type), "classes", None) or [
-            operators.class_of(member.type)
-        ]
-        answers = {issubclass(cls, wanted) or issubclass(original(cls), wanted) for cls in possible}
+        possible = _python_classes(t, member)
+        answers = {issubclass(cls, wanted) for cls in possible}
         if len(answers) > 1:
             raise Unsupported("isinstance on a number whose class varies")
-        return integer(answers.pop())
+        if not t.frame.ours and any(isinstance(cls, abc.ABCMeta) for cls in wanted):  # more may be registered
+            t.environment.guards.append(lambda _: {issubclass(cls, wanted) for cls in possible} == answers)
+        return integer(True in answers or (t.frame.ours and issubclass(class_of(member.type), wanted)))
 
-    return t.split(value, test)
+    return t.flow.split(value, test)
+
+
+def _python_classes(t: Translator, value: Value) -> frozenset[type]:
+    if not t.frame.ours and isinstance(thing_of(value), INLINED):
+        raise Unsupported("the class of a method, an inner function or an iterator")
+    if overrides(class_of(value.type), "__class__"):
+        raise Unsupported("the class of an object with its own __class__")
+    return frozenset(map(original, classes_of(value.type)))
 
 
 @_rule(intrinsics.code_at)
-def _code_at(t: Scope, string: Value, index: Value) -> Value:
-    return t.load(_substring(t, string, index, integer(1)).parts[0], CODE_POINT)
+def _code_at(t: Translator, string: Value, index: Value) -> Value:
+    return t.ir.load(_substring(t, string, index, integer(1)).parts[0], CODE_POINT)
 
 
 @_rule(intrinsics.substring)
-def _substring(t: Scope, string: Value, start: Value, length: Value) -> Value:
+def _substring(t: Translator, string: Value, start: Value, length: Value) -> Value:
     if not isinstance(string.type, Text):
-        raise Unreachable
-    return Value(Text(), (t.emit(f"getelementptr i32, ptr {string.parts[0]}, i64 {start.parts[0]}"), length.parts[0]))
+        raise Unreachable(WRONG_TYPE)
+    return Value(
+        Text(), (t.ir.emit(f"getelementptr i32, ptr {string.parts[0]}, i64 {start.parts[0]}"), length.parts[0])
+    )
 
 
 @_rule(intrinsics.text_from)
-def _text_from(t: Scope, codes: Value) -> Value:
+def _text_from(t: Translator, codes: Value) -> Value:
     t.inference.widen(list_of(codes).cell, CODE_POINT)
-    return t.new_text(codes)
+    return t.memory.new_text(codes)
 
 
-@_rule(intrinsics.refuse)
-def _refuse(t: Scope, what: Value) -> None:
-    raise Unsupported(operators.text_of(what))
+@_rule(intrinsics.unsupported)
+def _unsupported(t: Translator, what: Value) -> None:
+    raise Unsupported(text_of(what))
+
+
+@_rule(intrinsics.bail_out)
+def _bail_out(t: Translator, reason: Value) -> None:
+    raise Unreachable(text_of(reason))
 
 
 @_rule(intrinsics.narrow)
-def _narrow(t: Scope, value: Value, work: Value) -> Value:
-    return t.split(value, lambda member: t.invoke(work, [member]))
+def _narrow(t: Translator, value: Value, work: Value) -> Value:
+    return t.flow.split(value, lambda member: t.invoke(work, [member]))
 
 
 @_rule(intrinsics.assume_range)
-def _between(t: Scope, value: Value, least: Value, greatest: Value) -> Value:
+def _assume_range(t: Translator, value: Value, least: Value, greatest: Value) -> Value:
     kind = arithmetic.interval_of(value)
     low, high = max(kind.low, arithmetic.interval_of(least).low), min(kind.high, arithmetic.interval_of(greatest).high)
     if low > high:
@@ -131,7 +178,7 @@ def _between(t: Scope, value: Value, least: Value, greatest: Value) -> Value:
     if low == high:
         return integer(low)
     if high - low < GREATEST and (low, high) != (kind.low, kind.high):
-        t.assume(value.parts[0], Int(low, high))
+        t.ir.assume(value.parts[0], Int(low, high))
     return Value(Int(low, high, kind.classes), value.parts)
 
 
@@ -140,35 +187,55 @@ RULES[intrinsics.expect] = lambda t, name, value: t.inference.widen(t.inference.
 
 
 @_rule(intrinsics.as_expected)
-def _as_expected(t: Scope, name: Value, value: Value) -> Value:
-    return _with_limits(t, value, t.inference.cell(name).type)
+def _as_expected(t: Translator, name: Value, value: Value) -> Value:
+    return _within_intervals(t, value, t.inference.cell(name).type)
 
 
-def _with_limits(t: Scope, value: Value, kind: Type) -> Value:
+def _within_intervals(t: Translator, value: Value, kind: Type) -> Value:
     if isinstance(value.type, Struct):
         return bundle(
-            [_with_limits(t, *pair) for pair in zip(unbundle(value), kind.inner)], value.type.cls, value.type.names
+            [_within_intervals(t, *pair) for pair in zip(unbundle(value), kind.inner)], value.type.cls, value.type.names
         )
-    return _between(t, value, Value(kind), Value(kind)) if isinstance(value.type, Int) else value
+    return _assume_range(t, value, Value(kind), Value(kind)) if isinstance(value.type, Int) else value
 
 
 @_rule(type, each_member=True)
-def _type(t: Scope, value: Value) -> Value:
-    if len(getattr(value.type, "classes", ())) > 1:
+def _type(t: Translator, value: Value) -> Value:
+    cls, *others = _python_classes(t, value)
+    if others:
         raise Unsupported("the type of a number whose class varies")
-    return static(original(operators.class_of(value.type)))
+    return static(cls)
 
 
 @_rule(intrinsics.is_known)
-def _is_known(t: Scope, value: Value) -> Value:
-    return integer(operators.is_tuple(value) or known(value) is not None)
+def _is_known(t: Translator, value: Value) -> Value:
+    return integer(is_tuple(value) or known(value) is not None)
 
 
-RULES[intrinsics.is_number] = lambda t, value: integer(arithmetic.is_number(value))
+_rule(intrinsics.is_array, each_member=True)(lambda t, value: integer(python_class(value).__name__ == "ndarray"))
+RULES[intrinsics.consists_of] = lambda t, value, *classes: integer(consists_of(value.type, *map(thing_of, classes)))
+_rule(intrinsics.is_number, each_member=True)(lambda t, value: integer(isinstance(value.type, Int | Float | Vector)))
+
+
+@_rule(intrinsics.has_own)
+def _has_own(t: Translator, value: Value, name: Value) -> Value:
+    def test(member: Value) -> Value:
+        function = method(t, member, str(text_of(name)))
+        return integer(bool(function) and not is_ours(function))
+
+    return t.flow.split(value, test)
+
+
+@_rule(intrinsics.is_numpy)
+def _is_numpy(t: Translator, number: Value) -> Value:
+    answers = {cls.__module__ == "numpy" for cls in classes_of(number.type)}
+    if len(answers) > 1:
+        raise Unsupported("a sum of numbers of which some may be numpy's")
+    return integer(answers.pop())
 
 
 @_rule(intrinsics.as_numpy)
-def _as_numpy(t: Scope, value: Value) -> Value:
+def _as_numpy(t: Translator, value: Value) -> Value:
     kind, numpy = arithmetic.interval_of(value), sys.modules["numpy"]
     return Value(
         Int(kind.low, kind.high, frozenset({numpy.bool_ if kind.classes == {bool} else numpy.int64})), value.parts
@@ -176,195 +243,243 @@ def _as_numpy(t: Scope, value: Value) -> Value:
 
 
 @_rule(intrinsics.extreme)
-def _extreme(t: Scope, greatest: Value, a: Value, b: Value) -> Value:
+def _extreme(t: Translator, greatest: Value, a: Value, b: Value) -> Value:
     left, right, choose = arithmetic.interval_of(a), arithmetic.interval_of(b), max if known(greatest) else min
     kind = Int(choose(left.low, right.low), choose(left.high, right.high), left.classes | right.classes)
-    return Value(kind, (t.call(f"llvm.s{choose.__name__}.i64", "i64", f"i64 {a.parts[0]}", f"i64 {b.parts[0]}"),))
+    return Value(kind, (t.ir.call(f"llvm.s{choose.__name__}.i64", "i64", f"i64 {a.parts[0]}", f"i64 {b.parts[0]}"),))
 
 
-def _count_bits(t: Scope, intrinsic: str, value: Value, *flags: str) -> Value:
+def _count_bits(t: Translator, intrinsic: str, value: Value, *flags: str) -> Value:
     most = max(arithmetic.interval_of(value).high, 1).bit_length()
-    return Value(Int(0, most), (t.call(f"llvm.{intrinsic}.i64", "i64", f"i64 {value.parts[0]}", *flags),))
+    return Value(Int(0, most), (t.ir.call(f"llvm.{intrinsic}.i64", "i64", f"i64 {value.parts[0]}", *flags),))
 
 
 @_rule(intrinsics.ones)
-def _ones(t: Scope, value: Value) -> Value:
+def _ones(t: Translator, value: Value) -> Value:
     return _count_bits(t, "ctpop", value)
 
 
 @_rule(intrinsics.width)
-def _width(t: Scope, value: Value) -> Value:
+def _width(t: Translator, value: Value) -> Value:
     zeros = _count_bits(t, "ctlz", value, "i1 false")
-    return Value(zeros.type, (t.emit(f"sub nuw nsw i64 64, {zeros.parts[0]}"),))
+    return Value(zeros.type, (t.ir.emit(f"sub nuw nsw i64 64, {zeros.parts[0]}"),))
 
 
 @_rule(intrinsics.lowest)
-def _lowest(t: Scope, value: Value) -> Value:
+def _lowest(t: Translator, value: Value) -> Value:
     zeros = _count_bits(t, "cttz", value, "i1 true")
     return Value(Int(0, arithmetic.interval_of(zeros).high - 1), zeros.parts)
 
 
 @_rule(intrinsics.blank)
-def _blank(t: Scope, like: Value, size: Value) -> Value:
-    cls = like.type.thing if isinstance(like.type, Static) else operators.class_of(like.type)
-    kind = t.inference.list(t.site, tuple if issubclass(cls, tuple) else cls)
+def _blank(t: Translator, like: Value, size: Value) -> Value:
+    cls = like.type.thing if isinstance(like.type, Static) else class_of(like.type)
+    kind = t.inference.list(t.flow.site, tuple if issubclass(cls, tuple) else cls)
     if isinstance(like.type, List) and like.type.cell.fixed:
         kind.cell.type, kind.cell.fixed = like.type.cell.type, True
-    return t.blank(kind, size)
+    return t.memory.blank(kind, size)
 
 
 @_rule(bytearray)
-def _bytearray(t: Scope, size: Value) -> Value:
-    kind = t.inference.list(t.site, bytearray)
+def _bytearray(t: Translator, size: Value) -> Value:
+    kind = t.inference.list(t.flow.site, bytearray)
     kind.cell.type, kind.cell.fixed = Int(0, 255), True
-    zeros = t.blank(kind, _number(size))
-    t.call("llvm.memset.p0.i64", "void", f"ptr {t.elements(zeros)}", "i8 0", f"i64 {size.parts[0]}", "i1 false")
+    zeros = t.memory.blank(kind, size := operators.as_index(t, _number(size)))
+    t.ir.call(
+        "llvm.memset.p0.i64", "void", f"ptr {t.memory.elements(zeros)}", "i8 0", f"i64 {size.parts[0]}", "i1 false"
+    )
     return zeros
 
 
-RULES[intrinsics.initialize] = lambda t, fresh, index, value: t.initialize(fresh, index, value)
-RULES[intrinsics.resize] = lambda t, sequence, size: t.resize(sequence, size)
-RULES[intrinsics.may_change_state] = lambda t: integer(t.may_change_state())
-RULES[intrinsics.spent] = lambda t: t.spent()
-RULES[intrinsics.is_unsigned] = lambda t, value: integer(operators.class_of(value.type).__name__.startswith("uint"))
-RULES[intrinsics.release_scratch] = lambda t: t.reset("scratch")
+RULES[intrinsics.initialize] = lambda t, fresh, index, value: t.memory.initialize(fresh, index, value)
+RULES[intrinsics.grow] = lambda t, sequence, size: t.memory.resize(sequence, size)
+RULES[intrinsics.may_change_state] = lambda t: integer(t.effects.may_change_state())
+RULES[intrinsics.spent] = lambda t: t.meter.spent()
+RULES[intrinsics.is_unsigned] = lambda t, value: integer(class_of(value.type).__name__.startswith("uint"))
+RULES[intrinsics.release_scratch] = lambda t: t.memory.regions.reset("scratch")
+
+
+@_rule(intrinsics.shrink)
+def _shrink(t: Translator, sequence: Value, size: Value) -> None:
+    t.memory.resize(sequence, size)
+    t.effects.note("shrink", sequence.type)
+
+
+@_rule(intrinsics.forbid_shrinking)
+def _forbid_shrinking(t: Translator, sequence: Value) -> None:
+    start = len(t.effects.log)
+
+    def check() -> None:
+        if list_of(sequence).root in targets(t.effects.log[start:], "shrink"):
+            raise Unsupported("taking from a dictionary or a deque in a loop over it")
+
+    t.frame.checks.append(check)
+
+
+@_rule(intrinsics.in_advance)
+def _in_advance(t: Translator, work: Value, *arguments: Value) -> Value:
+    log, start = t.effects.log, len(t.effects.log)
+    result = t.invoke(work, arguments)
+    early, stop = log[start:], len(log)
+
+    def check() -> None:
+        if t.effects.changes_outside(start, early) or interferes(log[stop:], early):
+            raise Unsupported("an iterator that makes a change, or whose source changes, while it is read in step")
+
+    t.frame.checks.append(check)
+    return result
 
 
 @_rule(intrinsics.any_order)
-def _any_order(t: Scope) -> None:
-    t.frame.indifferent = t.frame
+def _any_order(t: Translator, private: Value = integer(True)) -> None:  # noqa: B008
+    t.frame.fold = Fold(t.frame, bool(known(private)))
 
 
 @_rule(intrinsics.require_any_order)
-def _require_any_order(t: Scope, members: Value) -> None:
-    if not t.frame.indifferent:
+def _require_any_order(t: Translator, members: Value) -> None:
+    fold, effects, start = t.frame.fold, t.effects, len(t.effects.log)
+    if not fold:
         raise Unsupported(SET_ORDER)
-    if t.reads is not None and not t.frame.indifferent.callback and CHANGED in list_of(members).flags:
+    if effects.tracked is not None and not fold.frame.callback and CHANGED in list_of(members).flags:
         raise Unsupported("a generator over a set that changes (return a list)")
-    t.frame.indifferent.unordered = True
+    fold.unordered = True
+
+    def check() -> None:
+        steps = {position for step in fold.steps for position in step}
+        making = [access for position, access in enumerate(effects.log[start:], start) if position not in steps]
+        taking = [effects.log[position] for position in steps]
+        if effects.changes_outside(start, making) or (not fold.private and interferes(taking, making)):
+            raise Unsupported(SET_ORDER)
+
+    t.frame.checks.append(check)
+
+
+@_rule(intrinsics.met_a_set)
+def _met_a_set(t: Translator) -> Value:
+    return integer(bool(t.frame.fold and t.frame.fold.unordered))
 
 
 @_rule(intrinsics.depends_on_order)
-def _depends_on_order(t: Scope) -> None:
-    if t.frame.unordered:
+def _depends_on_order(t: Translator) -> None:
+    if known(_met_a_set(t)):
         raise Unsupported(SET_ORDER)
 
 
 @_rule(intrinsics.view)
-def _view(t: Scope, values: Value, length: Value) -> Value:
+def _view(t: Translator, values: Value, length: Value) -> Value:
     return Value(View(list_of(values), arithmetic.interval_of(length).high), (values.parts[0], length.parts[0]))
 
 
 @_rule(intrinsics.each_result)
-def _each_result(t: Scope, callback: Value, x: Value, consumer: Value, *arguments: Value) -> None:
+def _each_result(t: Translator, callback: Value, argument: Value, consumer: Value, *arguments: Value) -> None:
     def consume(result: Value) -> None:
-        t.split(result, lambda member: t.invoke(consumer, [member, *arguments]))
+        t.flow.split(result, lambda member: t.invoke(consumer, [member, *arguments]))
 
-    t.invoke(callback, [x], consumer=consume)
+    t.invoke(callback, [argument], consumer=consume)
 
 
 @_rule(intrinsics.set_flag)
-def _learn(t: Scope, fact: Value) -> None:
-    t.inference.note(t.inference.flags, str(operators.text_of(fact)))
+def _set_flag(t: Translator, flag: Value) -> None:
+    t.inference.note(t.inference.flags, str(text_of(flag)))
 
 
 @_rule(intrinsics.has_flag)
-def _learnt(t: Scope, fact: Value) -> Value:
-    return integer(operators.text_of(fact) in t.inference.flags)
+def _has_flag(t: Translator, flag: Value) -> Value:
+    return integer(text_of(flag) in t.inference.flags)
 
 
-def _changing(t: Scope) -> list[Field]:
-    return [field for field in t.environment.fields if field.assigned and field.mark is not None]
+def _changing(t: Translator) -> list[Field]:
+    return [field for field in t.environment.fields if field.assigned and field.owner]
 
 
 @_rule(intrinsics.scalars)
-def _scalars(t: Scope) -> Value:
-    return bundle([t.fetch(field) for field in _changing(t)], Snapshot)
+def _scalars(t: Translator) -> Value:
+    return bundle([t.fields.fetch(field) for field in _changing(t)], Snapshot)
 
 
 @_rule(intrinsics.restore)
-def _restore(t: Scope, saved: Value) -> None:
+def _restore(t: Translator, saved: Value) -> None:
     for field, value in zip(_changing(t), unbundle(saved)) if len(_changing(t)) == len(saved.type.inner) else ():
-        t.set(field, value)
+        t.fields.set(field, value)
 
 
 @_rule(intrinsics.top)
-def _top(t: Scope, region: Value) -> Value:
-    return Value(Int(0, GREATEST), (t.emit(f"ptrtoint ptr {t.top(str(operators.text_of(region)))} to i64"),))
+def _top(t: Translator, region: Value) -> Value:
+    return Value(Int(0, GREATEST), (t.ir.emit(f"ptrtoint ptr {t.memory.regions.top(str(text_of(region)))} to i64"),))
 
 
 @_rule(intrinsics.undo)
-def _undo(t: Scope, mark: Value) -> None:
-    t.undo(t.emit(f"inttoptr i64 {mark.parts[0]} to ptr"))
+def _undo(t: Translator, top: Value) -> None:
+    t.memory.regions.undo(t.ir.emit(f"inttoptr i64 {top.parts[0]} to ptr"))
 
 
 @_rule(intrinsics.attempt)
-def _attempt(t: Scope, work: Value, *arguments: Value) -> Value:
+def _attempt(t: Translator, work: Value, *arguments: Value) -> Value:
     done: PendingEdges = []
-    bail: PendingEdges = []
-    site, t.bail = t.site, bail
-    t.reach(done, lambda: t.invoke(work, arguments))
-    t.site, t.bail = (site, "bail"), None
-    t.reach(done, lambda: (t.merge(bail), integer(False))[1])
-    t.site = site
-    return t.merge(done)
+    escape: PendingEdges = []
+    site, t.effects.escape = t.flow.site, escape
+    t.flow.reach(done, lambda: t.invoke(work, arguments))
+    t.flow.site, t.effects.escape = (site, "escape"), None
+    t.flow.reach(done, lambda: (t.flow.merge(escape), integer(False))[1])
+    t.flow.site = site
+    return t.flow.merge(done)
 
 
-RULES[intrinsics.sieve_at_once] = lambda t, holds, x, first, size: t.sieve(holds, x, first, size)
-RULES[intrinsics.never] = lambda t: t.boolean("false")
-RULES[intrinsics.met_a_set] = lambda t: integer(t.frame.unordered)
+@_rule(intrinsics.sieve_at_once)
+def _filter_at_once(t: Translator, test: Value, argument: Value, first: Value, size: Value) -> Value:
+    def passes() -> Value:
+        numbers = Value(Vector(arithmetic.interval_of(first), slope=1), first.parts)
+        return operators.truth(t, t.invoke(test, [argument, numbers]))
+
+    return t.masks.filter(t.frame, size, passes)
+
+
+RULES[intrinsics.watch_reads] = lambda t: t.effects.watch_reads()
+RULES[intrinsics.never] = lambda t: t.ir.boolean("false")
 RULES[intrinsics.in_no_order] = lambda t, items: t.inference.note(list_of(items).flags, UNORDERED)
 RULES[intrinsics.derived] = lambda t, items: t.inference.note(list_of(items).flags, DERIVED)
-RULES[intrinsics.refute] = lambda t: t.call(REFUTED, "void") and None
-RULES[intrinsics.is_proven] = lambda t: t.boolean(t.emit(f"load i1, ptr {PROVEN}"))
+RULES[intrinsics.refute] = lambda t: t.ir.call(REFUTED, "void") and None
+RULES[intrinsics.is_proven] = lambda t: t.ir.boolean(t.ir.emit(f"load i1, ptr {PROVEN}"))
 
 
 @_rule(intrinsics.is_lazy)
-def _is_lazy(t: Scope, items: Value) -> Value:
-    if isinstance(generator := getattr(items.type, "thing", None), Generator):
+def _is_lazy(t: Translator, items: Value) -> Value:
+    if isinstance(generator := thing_of(items), Generator):
         return integer(not generator.eager)
-    sized = isinstance(items.type, List | View | Text) or operators.is_tuple(items)
-    return integer(not (sized or operators.method(items, "__len__")))
+    sized = isinstance(items.type, List | View | Text) or is_tuple(items)
+    return integer(not (sized or method(t, items, "__len__")))
 
 
 @_rule(intrinsics.tracking_reads)
-def _tracking_reads(t: Scope, work: Value, *arguments: Value) -> Value:
-    t.reads, t.outer_loops = [], t.loops
+def _tracking_reads(t: Translator, work: Value, *arguments: Value) -> Value:
+    t.effects.track_reads(True)
     try:
         return t.invoke(work, arguments)
     finally:
-        t.reads, t.watching = None, False
-
-
-@_rule(intrinsics.watch_reads)
-def _watch_reads(t: Scope) -> None:
-    t.watching, again = True, set(t.loops) - set(t.outer_loops)
-    for loops, flags in t.reads or ():
-        if again.intersection(loops):
-            t.note_read(flags)
+        t.effects.track_reads(False)
 
 
 @_rule(intrinsics.checksum)
-def _checksum(t: Scope) -> Value:
-    words = [t.checksum.value()]
+def _checksum(t: Translator) -> Value:
+    words = [t.memory.checksum.value()]
     for field in _changing(t):
-        if t.watches_all or WATCHED in field.flags:
+        if t.memory.is_watched(field.flags):
             t.inference.note(t.inference.flags, "watches")
-            value = t.fetch(field)
-            words += map(t.checksum.word, value.type.registers, value.parts)
-    return Value(Int(), (t.checksum.combined(words),))
+            value = t.fields.fetch(field)
+            words += map(t.memory.checksum.word, value.type.registers, value.parts)
+    return Value(Int(), (t.memory.checksum.combined(words),))
 
 
 @_rule(intrinsics.require_readable)
-def _require_readable(t: Scope, value: Value, source: Value) -> None:
+def _require_readable(t: Translator, value: Value, source: Value) -> None:
     if not all(map(_is_readable, within(value.type))):
         what = "a list, a set, an object or a number of varying class"
-        raise Unsupported(f"{what}, as a value from {operators.text_of(source)},")
+        raise Unsupported(f"{what}, as a value from {text_of(source)},")
 
 
 def _is_readable(kind: Type) -> bool:
     """Tell whether Python can be given back a value that is as good as its own."""
-    if isinstance(kind, Int):
+    if isinstance(kind, Int | Float):
         return len(kind.classes) == 1
     if isinstance(kind, Struct):
         return issubclass(kind.cls, tuple | enum.Enum)

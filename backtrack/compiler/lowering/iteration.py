@@ -1,103 +1,133 @@
 """`for`: each kind of iterable emits its own loop around the code of a consumer."""
 
-from collections.abc import Callable
+import collections
+import contextlib
+from collections.abc import Callable, Iterable
 
-from backtrack.compiler.codegen.builder import Unsupported
+from backtrack.compiler.codegen import arithmetic
+from backtrack.compiler.codegen.meter import POLL_INTERVAL
 from backtrack.compiler.codegen.ssa import PendingEdges
-from backtrack.compiler.lowering import arithmetic, operators
-from backtrack.compiler.lowering.frames import SOURCE, Consumer, Generator, Variable, local_names
-from backtrack.compiler.lowering.scope import Scope
-from backtrack.compiler.stdlib import builtins, tables
+from backtrack.compiler.lowering import operators
+from backtrack.compiler.lowering.frames import Consumer, Frame, Generator, Variable
+from backtrack.compiler.lowering.kinds import (
+    class_of,
+    is_tuple,
+    thing_of,
+)
+from backtrack.compiler.lowering.translator import Translator
+from backtrack.compiler.signals import Unsupported
+from backtrack.compiler.stdlib import OVERLOADS, builtins, tables
 from backtrack.compiler.stdlib.sequences import Range
 from backtrack.compiler.types.types import GREATEST, Int, List, Static, Struct, Value, View, integer, unbundle, within
 
 MOST_COPIES = 8
-SHORT_LOOP = 32
-"""The turns of a loop that can have no more than these are not charged to the slice."""
-LONGEST_LOOP = 1 << 24
-"""After so many turns of a plugin's loop the code doubts: only in Python can Ctrl-C end a hook that never returns."""
 
-
-_RELAYS = (builtins.chain, builtins.filter_, tables.FrozenSet.__iter__)
+_RELAYS = (builtins.chain, builtins.iter_, builtins.filter_, tables.FrozenSet.__iter__)
 """Like a comprehension, these treat each item alike, whatever came before it."""
+_EAGER = frozenset(OVERLOADS.values())
 
 
-def iterate(t: Scope, source: Value, consumer: Consumer, changing: frozenset[Variable]) -> None:
+def iterate(t: Translator, source: Value, consumer: Consumer, changing: frozenset[Variable]) -> None:
     """Run the consumer, which may assign the variables `changing`, on each item."""
-    t.split(source, lambda member: _iterate(t, member, consumer, changing))
+    t.flow.split(source, lambda member: _iterate(t, member, consumer, changing))
 
 
-def counter(t: Scope, high: int = GREATEST) -> Callable[[], Value]:
-    """Return a function that, in a loop which starts here, gives the number of the turn: 0, 1, ... `high`."""
-    place = t.variable("i64")
-    t.do(f"store i64 0, ptr {place}")
-
-    def count() -> Value:
-        turn = t.emit(f"load i64, ptr {place}")
-        t.do(f"store i64 {t.emit(f'add nuw nsw i64 {turn}, 1')}, ptr {place}")
-        return Value(Int(0, high), (turn,))
-
-    return count
+def metered(t: Translator, most: int | None) -> contextlib.AbstractContextManager[None]:
+    """Return the context for the body of a loop that takes at `most` so many turns. The kernel counts its own."""
+    return t.meter.turn(most) if t.effects.callback else contextlib.nullcontext()
 
 
-def _iterate(t: Scope, source: Value, consumer: Consumer, changing: frozenset[Variable]) -> None:
+def fixed_sizes(t: Translator, frame: Frame, arguments: Iterable[Value]) -> list[tuple[Value, Value]]:
+    """Return those arguments of a generator whose iterators Python makes at once, and which mind a change of size."""
+    sizes = []
+    for value in arguments if frame.is_comprehension or frame.function in _EAGER else ():
+        if is_tuple(value):
+            sizes += fixed_sizes(t, frame, unbundle(value))
+        elif issubclass(class_of(value.type), collections.deque | tables.FrozenSet | tables.Dict | tables.DictView):
+            sizes.append((value, operators.length(t, value)))
+    return sizes
+
+
+def _iterate(t: Translator, source: Value, consumer: Consumer, changing: frozenset[Variable]) -> None:
     match source.type:
         case Static(thing=Generator() as generator):
             _generate(t, generator, consumer, changing)
-        case List() | View():
-            _count(t, lambda: t.length(source), lambda index: consumer(t.element(source, index)), changing)
+        case List() | View() if class_of(source.type) is not collections.deque:
+            _count(
+                t, lambda: t.memory.length(source), lambda index: consumer(t.memory.element(source, index)), changing
+            )
         case Struct(cls=cls) if cls is Range:
-            size = arithmetic.interval_of(length := operators.length(t, source))
-            if size.high > LONGEST_LOOP and t.callback:
-                limit = t.call("llvm.umin.i64", "i64", f"i64 {length.parts[0]}", f"i64 {LONGEST_LOOP}")
-                turns = Value(Int(0, LONGEST_LOOP), (limit,))
-            else:
-                turns = length
-            _count(t, lambda: turns, lambda index: consumer(t.run(Range.at, source, index)), changing)
-            if turns is not length:
-                t.guard(t.emit(f"icmp ule i64 {length.parts[0]}, {LONGEST_LOOP}"))
-        case Struct() if operators.is_tuple(source):
+            _count_up(t, operators.length(t, source), lambda index: consumer(t.run(Range.at, source, index)), changing)
+        case Struct() if is_tuple(source):
             _unroll(t, source, consumer, changing)
         case _:
-            iterate(t, operators.special(t, "iter", source), consumer, changing)
+            if not isinstance(iterator := thing_of(operators.special(t, "iter", source)), Generator):
+                raise Unsupported("an __iter__ that gives anything but a generator or a built-in iterator")
+            _generate(t, iterator, consumer, changing)
 
 
-def _unroll(t: Scope, items: Value, consumer: Consumer, changing: frozenset[Variable]) -> None:
+def _unroll(t: Translator, items: Value, consumer: Consumer, changing: frozenset[Variable]) -> None:
     """Repeat the consumer for each item of a tuple, or if that is too much code and the items allow it, loop."""
-    site, copies, size = t.site, t.copies, len(items.type.inner)
+    site, copies, size = t.flow.site, t.copies, len(items.type.inner)
     if copies * size > MOST_COPIES and size > 1 and all(isinstance(kind, Int | Struct) for kind in within(items.type)):
         _count(t, lambda: integer(size), lambda index: consumer(operators.item(t, items, index)), changing)
         return
     t.copies *= size
     try:
         for position, item in enumerate(unbundle(items)):
-            t.site = site, position
+            t.flow.site = site, position
             consumer(item)
     finally:
         t.copies = copies
 
 
-def _count(t: Scope, size: Callable[[], Value], consumer: Consumer, changing: frozenset[Variable]) -> None:
-    """Run the consumer on 0, 1, ... while that is less than the size, which may change meanwhile."""
-    count = counter(t)
+def _count_up(t: Translator, size: Value, consumer: Consumer, changing: frozenset[Variable]) -> None:
+    """Run the consumer on 0, 1, ... below a size. A loop that may be very long is cut up, to poll between the parts."""
+    high, ir = arithmetic.interval_of(size).high, t.ir
+    is_internal = t.frame.ours and t.frame.module != builtins.__name__  # over something that lies in memory
+    if high <= 16 * POLL_INTERVAL or is_internal or not t.effects.callback:
+        _count(t, lambda: size, consumer, changing)
+        return
+
+    def part(start: Value) -> None:
+        left = ir.emit(f"sub nuw nsw i64 {size.parts[0]}, {start.parts[0]}")
+        turns = Value(Int(0, POLL_INTERVAL), (ir.call("llvm.umin.i64", "i64", f"i64 {left}", f"i64 {POLL_INTERVAL}"),))
+
+        def turn(index: Value) -> None:
+            consumer(Value(start.type, (ir.emit(f"add nuw nsw i64 {start.parts[0]}, {index.parts[0]}"),)))
+
+        _count(t, lambda: turns, turn, changing)
+
+    _count(t, lambda: size, part, changing, POLL_INTERVAL)
+
+
+def _count(
+    t: Translator, size: Callable[[], Value], consumer: Consumer, changing: frozenset[Variable], step: int = 1
+) -> None:
+    """Run the consumer on 0, `step`, ... while that is less than the size, which may change meanwhile."""
+    ir, place = t.ir, t.ir.variable("i64")
+    ir.do(f"store i64 0, ptr {place}")
 
     def turn(out: PendingEdges) -> None:
-        index, end = count(), size()
-        t.branch_if(arithmetic.compare(t, "lt", index, end), out)
-        if arithmetic.interval_of(end).high > SHORT_LOOP:
-            t.spend()
-        consumer(Value(Int(0, arithmetic.interval_of(end).high - 1), index.parts))
+        index, end = Value(Int(0, GREATEST), (ir.emit(f"load i64, ptr {place}"),)), size()
+        ir.do(f"store i64 {ir.emit(f'add nuw nsw i64 {index.parts[0]}, {step}')}, ptr {place}")
+        t.flow.branch_if(arithmetic.compare(ir, "lt", index, end), out)
+        with metered(t, most := arithmetic.interval_of(end).high):
+            consumer(Value(Int(0, most - 1), index.parts))
 
-    t.loop(changing, turn)
+    t.flow.loop([*changing, *t.masks.variables], turn)
 
 
-def _generate(t: Scope, generator: Generator, consumer: Consumer, changing: frozenset[Variable]) -> None:
-    if generator.used or not set(t.loops) <= set(generator.loops):
+def _generate(t: Translator, generator: Generator, consumer: Consumer, changing: frozenset[Variable]) -> None:
+    if generator.used or not set(t.flow.loops) <= set(generator.loops):
         raise Unsupported("a generator or iterator that is used more than once")
     generator.used = True
     frame = generator.frame
     frame.on_yield, frame.lent = consumer, changing
-    if SOURCE in local_names(frame.tree) or frame.function in _RELAYS:
-        frame.indifferent = t.frame.indifferent
-    t.variables.update(generator.arguments)
+    if frame.is_comprehension or frame.function in _RELAYS:
+        frame.fold = t.frame.fold
+    for container, size in generator.sizes:
+        same = arithmetic.compare(t.ir, "eq", operators.length(t, container), size)
+        arithmetic.check_range(t.ir, same, 1, 1, "a container changes its size while it is iterated", True)
+    t.flow.variables.update(generator.arguments.items())
     t.enter(frame)

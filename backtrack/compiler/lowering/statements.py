@@ -1,114 +1,158 @@
 """One rule for each kind of statement."""
 
 import ast
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, Literal
 
-import attrs
-
-from backtrack.compiler.codegen.builder import Unreachable, Unsupported
+from backtrack.compiler.codegen import arithmetic
+from backtrack.compiler.codegen.meter import SHORT_LOOP
 from backtrack.compiler.codegen.ssa import PendingEdges
-from backtrack.compiler.lowering import arithmetic, operators
-from backtrack.compiler.lowering.expressions import OPERATORS, closure, condition, generator, mangled
-from backtrack.compiler.lowering.frames import SET_ORDER, Variable, local_names
-from backtrack.compiler.lowering.iteration import LONGEST_LOOP, counter, iterate
-from backtrack.compiler.lowering.scope import Scope
-from backtrack.compiler.stdlib import builtins
-from backtrack.compiler.types.types import NONE, Value, bundle, integer, unbundle
+from backtrack.compiler.lowering import operators
+from backtrack.compiler.lowering.attributes import attribute, set_attribute
+from backtrack.compiler.lowering.expressions import OPERATORS, closure, condition, generator
+from backtrack.compiler.lowering.frames import SET_ORDER, Fold, Variable, is_generator, local_names
+from backtrack.compiler.lowering.iteration import iterate, metered
+from backtrack.compiler.lowering.kinds import (
+    class_of,
+    consists_of,
+)
+from backtrack.compiler.lowering.translator import Translator
+from backtrack.compiler.signals import Unreachable, Unsupported
+from backtrack.compiler.stdlib import builtins, tables
+from backtrack.compiler.types.types import GREATEST, NONE, List, Value, bundle, integer, unbundle
+
+_COUNTERS = (tables.Dict, tables.Counts)
+"""The mappings in which counting adds no key that could be seen."""
+_UNPACKING = "there are too many or too few values to unpack"
 
 
-def assign(t: Scope, target: ast.expr, value: Value) -> None:
-    t.site = t.frame.site, target
+def assign(t: Translator, target: ast.expr, value: Value) -> None:
+    t.flow.site = t.frame.site, target
     match target:
         case ast.Name():
             t.write(target.id, value)
         case ast.Attribute():
-            operators.set_attribute(t, t.evaluate(target.value), mangled(t, target.attr), value)
+            set_attribute(t, t.evaluate(target.value), t.frame.mangled(target.attr), value)
         case ast.Subscript():
             operators.set_item(t, t.evaluate(target.value), t.evaluate(target.slice), value)
         case ast.Tuple(elts=parts) | ast.List(elts=parts) if any(isinstance(part, ast.Starred) for part in parts):
             items, star = t.run(builtins.list_, value), [type(part) for part in parts].index(ast.Starred)
-            arithmetic.check_range(t, t.length(items), len(parts) - 1)
+            arithmetic.check_range(t.ir, t.memory.length(items), len(parts) - 1, GREATEST, _UNPACKING)
             for position, part in enumerate(parts):
                 if isinstance(part, ast.Starred):
                     assign(t, part.value, t.run(builtins.trimmed, items, integer(star), integer(len(parts) - 1 - star)))
                 else:
-                    assign(t, part, t.get(items, integer(position - len(parts) * (position > star))))
+                    assign(t, part, t.memory.get(items, integer(position - len(parts) * (position > star))))
         case ast.Tuple() | ast.List():
-            for part, item in zip(target.elts, unbundle(t.split(value, lambda v: _unpack(t, v, len(target.elts))))):
+            for part, item in zip(
+                target.elts, unbundle(t.flow.split(value, lambda v: _unpack(t, v, len(target.elts))))
+            ):
                 assign(t, part, item)
 
 
-def _unpack(t: Scope, value: Value, size: int) -> Value:
+def _unpack(t: Translator, value: Value, size: int) -> Value:
     sequence = t.run(builtins.indexable, value)
-    arithmetic.check_range(t, operators.length(t, sequence), size, size)
+    arithmetic.check_range(t.ir, operators.length(t, sequence), size, size, _UNPACKING)
     return bundle([operators.item(t, sequence, integer(position)) for position in range(size)])
 
 
-def _assign(t: Scope, node: ast.Assign) -> None:
+def _assign(t: Translator, node: ast.Assign) -> None:
     value = t.evaluate(node.value)
     for target in node.targets:
         assign(t, target, value)
 
 
-def _annotated(t: Scope, node: ast.AnnAssign) -> None:
+def _annotated(t: Translator, node: ast.AnnAssign) -> None:
     if node.value:
         assign(t, node.target, t.evaluate(node.value))
 
 
-def _augmented(t: Scope, node: ast.AugAssign) -> None:
-    def changed(old: Value) -> Value:
-        return operators.binary(t, OPERATORS[type(node.op)], old, t.evaluate(node.value), in_place=True)
-
+def _augmented(t: Translator, node: ast.AugAssign, fold: Fold | None = None) -> None:
+    """With a fold, this is a step of it, and must do no more than change a number."""
+    get: Callable[[], Value]
+    put: Callable[[Value], None]
     match node.target:
         case ast.Name(id=name):
-            t.write(name, changed(t.read(name)))
+            get, put = partial(t.read, name), partial(t.write, name)
         case ast.Attribute(attr=name):
-            owner, name = t.evaluate(node.target.value), mangled(t, name)
-            operators.set_attribute(t, owner, name, changed(operators.attribute(t, owner, name)))
+            owner, name = t.evaluate(node.target.value), t.frame.mangled(name)
+            get, put = partial(attribute, t, owner, name), partial(set_attribute, t, owner, name)
         case ast.Subscript():
             container, index = t.evaluate(node.target.value), t.evaluate(node.target.slice)
-            operators.set_item(t, container, index, changed(operators.item(t, container, index)))
+            if fold and not isinstance(container.type, List) and class_of(container.type) not in _COUNTERS:
+                raise Unsupported(SET_ORDER)
+            get, put = partial(operators.item, t, container, index), partial(operators.set_item, t, container, index)
+    with _step(t, fold):
+        old = get()
+        if fold and not consists_of(old.type, int, float):
+            raise Unsupported(SET_ORDER)
+        put(operators.binary(t, OPERATORS[type(node.op)], old, t.evaluate(node.value), in_place=True))
 
 
-def _delete(t: Scope, node: ast.Delete) -> None:
+def _delete(t: Translator, node: ast.Delete) -> None:
     for target in node.targets:
         if not isinstance(target, ast.Subscript):
             raise Unsupported("del of a name or an attribute")
         operators.special(t, "delitem", t.evaluate(target.value), t.evaluate(target.slice))
 
 
-def _if(t: Scope, node: ast.If) -> None:
+def _if(t: Translator, node: ast.If) -> None:
     t.branch(condition(t, node.test), lambda: t.execute(node.body), lambda: t.execute(node.orelse))
 
 
-def _for(t: Scope, node: ast.For) -> None:
+def _for(t: Translator, node: ast.For) -> None:
     broken: PendingEdges = []
-
-    frame, indifferent = t.frame, t.frame.indifferent
+    frame, outer = t.frame, t.frame.fold
+    purpose = None if frame.ours else _purpose(node, frame.tree)
+    fold = Fold(frame, private=False) if purpose else outer
+    [first, *_], found = node.body, t.ir.variable("i1") if purpose == "find" else None
 
     def turn(item: Value) -> None:
-        site, frame.indifferent = t.site, indifferent
+        site, frame.fold = t.flow.site, outer
         assign(t, node.target, item)
-        t.site = site
-        _body(t, node, broken)
+        t.flow.site = site
+        if not (purpose and fold and fold.unordered):
+            with _step(t, outer if outer and outer.frame is frame else None):
+                _body(t, node, broken)
+        elif isinstance(first, ast.AugAssign):
+            _augmented(t, first, fold)
+        elif isinstance(first, ast.If):  # no item is passed over, as Python may come to it first and raise
+            t.masks.require_none()
+            t.flow.branch(condition(t, first.test), lambda: t.ir.do(f"store i1 true, ptr {found}"), lambda: None)
+        frame.fold = fold
+
+    def run() -> None:
+        if found:
+            t.ir.do(f"store i1 false, ptr {found}")
+        iterate(t, source, t.resuming(turn), _changing(t, node))
+        frame.fold = outer
+        if found and fold and fold.unordered and isinstance(first, ast.If):
+            t.branch(t.ir.boolean(t.ir.emit(f"load i1, ptr {found}")), lambda: t.execute(first.body), lambda: None)
 
     source = t.evaluate(node.iter)
-    purpose = None if frame.ours else _purpose(node, frame.tree)
-    witness, changes = attrs.evolve(frame, unordered=False), t.changes
-    frame.indifferent = witness if purpose else indifferent
+    frame.fold = fold
     try:
-        _finish(t, node, broken, lambda: iterate(t, source, t.resuming(turn), _changing(t, node)))
+        _finish(t, node, broken, run)
     finally:
-        frame.indifferent = indifferent
-        if purpose == "search" and witness.unordered and t.changes != changes:
-            raise Unsupported(SET_ORDER)
+        frame.fold = outer
 
 
-def _purpose(loop: ast.For, function: ast.AST) -> Literal["count", "search"] | None:
-    """Tell whether a loop only counts up or down, or only searches for a reason to return one constant.
+@contextlib.contextmanager
+def _step(t: Translator, fold: Fold | None) -> Iterator[None]:
+    start = len(t.effects.log)
+    try:
+        yield
+    finally:
+        if fold:
+            fold.steps.append(range(start, len(t.effects.log)))
 
-    The order of its items cannot matter to either, so long as a search changes nothing.
+
+def _purpose(loop: ast.For, function: ast.AST) -> Literal["count", "find"] | None:
+    """Tell whether a loop only counts up or down, or only looks for a reason to return one constant.
+
+    The order of its items cannot matter to either, so long as nothing else changes.
     """
     targets = {name.id for name in ast.walk(loop.target) if isinstance(name, ast.Name)}
     others = (node for node in ast.walk(function) if isinstance(node, ast.For) and targets <= local_names(node))
@@ -117,9 +161,9 @@ def _purpose(loop: ast.For, function: ast.AST) -> Literal["count", "search"] | N
         return None  # the last item is used
     match loop.body:
         case [ast.If(test=test, body=[ast.Return(value=ast.Constant())], orelse=[])] if not _has(test, ast.NamedExpr):
-            return "search"
+            return "find"
         case [ast.AugAssign(target=target, op=ast.Add() | ast.Sub(), value=ast.Constant(value=int()))]:
-            return None if _has(target, ast.Call) else "count"
+            return None if _has(target, ast.NamedExpr) or getattr(target, "id", None) in targets else "count"
     return None
 
 
@@ -127,47 +171,47 @@ def _has(tree: ast.AST, kind: type) -> bool:
     return any(isinstance(node, kind) for node in ast.walk(tree))
 
 
-def _while(t: Scope, node: ast.While) -> None:
+def _while(t: Translator, node: ast.While) -> None:
     broken: PendingEdges = []
-    count = counter(t)
 
     def turn(out: PendingEdges) -> None:
-        if not t.frame.ours:
-            arithmetic.check_range(t, count(), 0, LONGEST_LOOP)
-            t.spend()
-        t.branch_if(condition(t, node.test), out)
-        _body(t, node, broken)
+        is_timely = t.frame.ours and not is_generator(t.frame.tree)  # it is soon over, and has no user's code in it
+        with contextlib.nullcontext() if is_timely else metered(t, SHORT_LOOP if t.frame.ours else None):
+            t.flow.branch_if(condition(t, node.test), out)
+            _body(t, node, broken)
 
-    _finish(t, node, broken, lambda: t.loop(_changing(t, node), turn))
+    _finish(t, node, broken, lambda: t.flow.loop([*_changing(t, node), *t.masks.variables], turn))
 
 
-def _changing(t: Scope, loop: ast.stmt) -> frozenset[Variable]:
+def _changing(t: Translator, loop: ast.stmt) -> frozenset[Variable]:
     return t.frame.lent | {Variable(t.frame, name) for name in local_names(loop)}
 
 
-def _body(t: Scope, loop: ast.For | ast.While, broken: PendingEdges) -> None:
+def _body(t: Translator, loop: ast.For | ast.While, broken: PendingEdges) -> None:
     ended: PendingEdges = []
-    site, exits = t.site, t.frame.exits
+    site, exits = t.flow.site, t.frame.exits
     exits.append((broken, ended))
-    t.reach(ended, lambda: t.execute(loop.body))
+    t.flow.reach(ended, lambda: t.execute(loop.body))
     exits.pop()
-    t.site = site, "turn"
-    t.merge(ended)
+    t.flow.site = site, "turn"
+    t.flow.merge(ended)
 
 
-def _finish(t: Scope, loop: ast.For | ast.While, broken: PendingEdges, run: Callable[[], None]) -> None:
-    site = t.site
-    t.reach(broken, lambda: (run(), t.execute(loop.orelse))[1])  # type: ignore[func-returns-value]
-    t.site = site, "after"
-    t.merge(broken)
+def _finish(t: Translator, loop: ast.For | ast.While, broken: PendingEdges, run: Callable[[], None]) -> None:
+    site = t.flow.site
+    t.flow.reach(broken, lambda: (run(), t.execute(loop.orelse))[1])  # type: ignore[func-returns-value]
+    t.flow.site = site, "after"
+    t.flow.merge(broken)
 
 
-def _leave_turn(t: Scope, node: ast.Break | ast.Continue) -> None:
-    t.leave_turn(t.frame.exits[-1][isinstance(node, ast.Continue)])
+def _leave_turn(t: Translator, node: ast.Break | ast.Continue) -> None:
+    t.masks.require_none()
+    t.flow.jump(t.frame.exits[-1][isinstance(node, ast.Continue)])
+    raise Unreachable
 
 
-def _return(t: Scope, node: ast.expr | None) -> None:
-    t.site = t.frame.site, node, "return"
+def _return(t: Translator, node: ast.expr | None) -> None:
+    t.flow.site = t.frame.site, node, "return"
     if t.frame.on_return and isinstance(node, ast.IfExp):  # the two results then need no common type
         t.branch(condition(t, node.test), lambda: _return(t, node.body), lambda: _return(t, node.orelse))
     if t.frame.on_return and isinstance(node, ast.ListComp):  # the kernel takes the items one by one
@@ -177,27 +221,36 @@ def _return(t: Scope, node: ast.expr | None) -> None:
     t.give_back(t.evaluate(node) if node else NONE)
 
 
-def _raise(t: Scope, node: ast.Raise) -> None:
-    raise Unreachable
+def _raise(t: Translator, node: ast.Raise) -> None:
+    raised = node.exc.func if isinstance(node.exc, ast.Call) else node.exc
+    raise Unreachable(f"{ast.unparse(raised) if raised else 'an exception'} is raised")
 
 
-def _assert(t: Scope, node: ast.Assert) -> None:
+def _expression(t: Translator, node: ast.Expr) -> None:
+    if isinstance(node.value, ast.YieldFrom):
+        assert t.frame.on_yield
+        iterate(t, t.evaluate(node.value.value), t.frame.on_yield, t.frame.lent)
+    elif not isinstance(node.value, ast.Constant):
+        t.evaluate(node.value)
+
+
+def _assert(t: Translator, node: ast.Assert) -> None:
     if __debug__:
-        t.branch_if(condition(t, node.test), [])
+        arithmetic.check_range(t.ir, condition(t, node.test), 1, 1, "an assertion fails", True)
 
 
-def _function(t: Scope, node: ast.FunctionDef) -> None:
+def _function(t: Translator, node: ast.FunctionDef) -> None:
     if node.decorator_list:
         raise Unsupported("a decorator on an inner function")
     t.write(node.name, closure(t, node))
 
 
-RULES: dict[type, Callable[[Scope, Any], object]] = {
+RULES: dict[type, Callable[[Translator, Any], object]] = {
     ast.Assign: _assign,
     ast.AnnAssign: _annotated,
     ast.AugAssign: _augmented,
     ast.Delete: _delete,
-    ast.Expr: lambda t, node: isinstance(node.value, ast.Constant) or t.evaluate(node.value),
+    ast.Expr: _expression,
     ast.Pass: lambda t, node: None,
     ast.If: _if,
     ast.For: _for,

@@ -1,176 +1,188 @@
-"""Translates Python to LLVM by walking its syntax tree, with types in place of values."""
+"""One pass over a kernel and all that it calls: it walks the syntax trees, with types in place of values."""
 
 import ast
+import builtins
 import contextlib
-import inspect
-from collections.abc import Callable, Mapping, Sequence
-from types import FunctionType
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from backtrack.compiler.codegen.builder import Unreachable, Unsupported
-from backtrack.compiler.lowering import expressions, statements
-from backtrack.compiler.lowering.frames import (
-    Callback,
-    Closure,
-    Consumer,
-    Frame,
-    Generator,
-    Method,
-    Variable,
-    is_generator,
-    is_linear,
-)
-from backtrack.compiler.lowering.intrinsics import RULES
-from backtrack.compiler.lowering.operators import class_of, construct, method
-from backtrack.compiler.lowering.scope import NO_KEYWORDS, Keywords, Scope
-from backtrack.compiler.stdlib import SUBSTITUTES, arrays, methods_for
-from backtrack.compiler.types.types import NONE, Static, Value, bundle, static
-from backtrack.introspect.objects import takes
-from backtrack.introspect.source import definition
+from backtrack.compiler.codegen import vectors
+from backtrack.compiler.codegen.builder import Builder
+from backtrack.compiler.codegen.effects import Effects
+from backtrack.compiler.codegen.fields import Fields
+from backtrack.compiler.codegen.memory import Memory
+from backtrack.compiler.codegen.meter import Meter
+from backtrack.compiler.codegen.ssa import Flow
+from backtrack.compiler.lowering.frames import Consumer, Frame, Variable
+from backtrack.compiler.lowering.masks import Masks
+from backtrack.compiler.signals import Place, Unreachable, Unsupported
+from backtrack.compiler.types.environment import Environment
+from backtrack.compiler.types.types import NONE, UNSET, Static, Union, Unset, Value, static
 
-DEEPEST_RECURSION = 16
-"""A function that calls itself is inlined so many times, and then the code doubts."""
 LONGEST_PROGRAM = 20_000
 """The most blocks in one program. Inlining every call could otherwise take without end."""
 
 
-class Translator(Scope):
-    """One pass over a kernel and all that it calls."""
+class Translator:
+    """What a rule works with: the parts that write code, the current frame, and a way to translate what is inside."""
+
+    def __init__(
+        self, environment: Environment, rules: Mapping[type, Callable[..., Any]], invoke: Callable[..., Value]
+    ) -> None:
+        self._rules, self._invoke = rules, invoke
+        self.environment, self.inference = environment, environment.inference
+        self.ir = Builder(self._place)
+        self.flow = Flow(self.ir, self.inference, lambda kind, items: self.memory.new_list(kind, items))
+        self.effects = Effects(self.flow)
+        self.memory: Memory = Memory(self.flow, self.effects)
+        self.fields = Fields(self.memory)
+        self.meter = Meter(self.ir)
+        self.masks = Masks(self.flow, self.effects)
+        self.frame: Frame = None  # type: ignore[assignment]
+        self.copies = 1
+        """How many times the code at this point is repeated, by the unrolled loops around it."""
 
     def translate(self, method: str) -> None:
         with contextlib.suppress(Unreachable):
-            self.invoke(self.fetch(self.environment.member(self.environment.root, method)))
-            self.leave()
+            self.invoke(self.fields.fetch(self.environment.member(self.environment.root, method)))
+            self.fields.leave()
 
     def evaluate(self, node: ast.expr) -> Value:
-        return self._visit(node, expressions.RULES)  # type: ignore[no-any-return]
+        return self._visit(node)  # type: ignore[no-any-return]
 
     def execute(self, body: Sequence[ast.stmt]) -> None:
-        for node in body:
-            self._visit(node, statements.RULES)
-
-    def _visit(self, node: ast.expr | ast.stmt, rules: Mapping[type, Callable[..., Any]]) -> Any:
-        site, frame = self.site, self.frame
-        self.site = frame.site, node
+        frame, outer = self.frame, self.frame.statement
         try:
-            if type(node) not in rules:
-                raise Unsupported(f"this kind of {'expression' if isinstance(node, ast.expr) else 'statement'}")
-            return rules[type(node)](self, node)
-        except Unsupported as refusal:
-            if not refusal.place and not frame.ours and hasattr(node, "lineno"):
-                code = ast.unparse(node).partition("\n")[0]
-                refusal.place = (
-                    f"{frame.callback} ({frame.function.__code__.co_filename}, line {node.lineno}), in `{code}`"
-                )
-            raise
+            for node in body:
+                frame.statement = node
+                self._visit(node)
         finally:
-            self.site = site
+            frame.statement = outer
 
-    def invoke(
-        self,
-        callee: Value,
-        arguments: Sequence[Value] = (),
-        keywords: Keywords = NO_KEYWORDS,
-        consumer: Consumer | None = None,
-    ) -> Value:
-        if not isinstance(callee.type, Static):
-            raise Unsupported("a call of something that is not known while compiling")
-        thing, callback = callee.type.thing, None
-        if isinstance(thing, Callback):
-            callback, thing = thing
-        if isinstance(thing, Method):
-            thing, arguments = thing.function.type.thing, [thing.receiver, *arguments]  # type: ignore[attr-defined]
-        if not isinstance(thing, Closure):
-            thing = inspect.unwrap(thing) if hasattr(thing, "cache_info") else thing  # a cache changes no result
-            if thing in RULES:
-                return self._apply(thing, arguments, keywords)
-            if getattr(thing, "__module__", None) == "numpy" and len(arguments) == 1 and not keywords:
-                thing = _as_method(thing, arguments[0])
-            thing = SUBSTITUTES.get(thing, thing)
-            if isinstance(thing, type):
-                return construct(self, thing, arguments, keywords)
-            tree = definition(thing) if isinstance(thing, FunctionType) else None
-            if tree is None:
-                why = ", whose source cannot be read," if isinstance(thing, FunctionType) else ""
-                raise Unsupported(f"a call of {getattr(thing, '__qualname__', type(thing).__name__)}{why}")
-            thing = Closure(thing, tree)
-        frame = self._frame(thing, callback)
-        values = {Variable(frame, name): value for name, value in self._bind(thing, arguments, keywords).items()}
-        if is_generator(thing.tree):
-            generator = static(Generator(frame, dict(values.items()), self.loops))
-            if consumer:
-                consumer(generator)
-            return generator
-        if consumer:
-            frame.on_return = self.resuming(consumer)
-        self.variables.update(values.items())
-        return self.enter(frame)
+    def invoke(self, callee: Value, arguments: Sequence[Value] = (), **options: Any) -> Value:
+        """Inline a call: see `calls.invoke`."""
+        return self._invoke(self, callee, arguments, **options)
+
+    def run(self, function: Callable[..., Any], *arguments: Value) -> Value:
+        return self.invoke(static(function), arguments)
 
     def enter(self, frame: Frame) -> Value:
-        if len(self.blocks) > LONGEST_PROGRAM:
+        """Inline the body of a function whose arguments are in place."""
+        flow = self.flow
+        if len(self.ir.blocks) > LONGEST_PROGRAM:
             raise Unsupported("so much code")
-        with self.inside(frame):
+        with self.masks.inside(frame), self._inside(frame):
             with contextlib.suppress(Unreachable):
                 if isinstance(frame.tree, ast.Lambda):
+                    frame.statement = frame.tree.body
                     self.give_back(self.evaluate(frame.tree.body))
                 else:
                     self.execute(frame.tree.body)
                     self.give_back(NONE)
-            self.site = frame.site
-            result = self.merge(frame.returns)
+            for check in frame.checks:
+                check()
+            flow.site = frame.site
+            result = flow.merge(frame.returns)
         if not isinstance(result.type, Static) or result == NONE:  # else it may be a closure over this frame
-            self.variables = {key: value for key, value in self.variables.items() if key.frame is not frame}  # type: ignore[attr-defined]
+            flow.variables = {key: value for key, value in flow.variables.items() if key.frame is not frame}  # type: ignore[attr-defined]
         return result
 
-    def _apply(self, thing: Any, arguments: Sequence[Value], keywords: Keywords) -> Value:
-        if keywords or not takes(RULES[thing], 1 + len(arguments)):
-            raise Unsupported(f"a call of {thing.__name__} with these arguments")
-        return RULES[thing](self, *arguments) or NONE
+    def give_back(self, value: Value) -> None:
+        """Return from the current function. Under a mask, the other elements go on."""
+        if result := self.masks.returning(self.frame, value):
+            if self.frame.on_return:
+                self.frame.on_return(result)
+            self.flow.jump(self.frame.returns, NONE if self.frame.on_return else result)
+            raise Unreachable
 
-    def _frame(self, closure: Closure, callback: str | None) -> Frame:
-        site = self.site, closure.tree
-        frame = Frame(closure.function, closure.tree, closure.outer, self.frame, site, self.callback or callback)
-        caller, depth = frame.caller, 0
-        while caller:
-            depth += caller.tree is frame.tree
-            caller = caller.caller
-        if depth and not frame.ours and not is_linear(frame.tree):
-            raise Unsupported("recursion that branches")
-        if depth > DEEPEST_RECURSION:
-            raise Unsupported("recursion") if frame.ours else Unreachable
-        return frame
+    def branch(self, condition: Value, yes: Callable[[], Value | None], no: Callable[[], Value | None]) -> Value:
+        return (self.masks if vectors.is_vector(condition) else self.flow).branch(condition, yes, no)
 
-    def _bind(self, closure: Closure, arguments: Sequence[Value], keywords: Keywords) -> dict[str, Value]:
-        signature = closure.tree.args
-        positional = [argument.arg for argument in (*signature.posonlyargs, *signature.args)]
-        named = [*positional, *(argument.arg for argument in signature.kwonlyargs)]
-        values = dict(zip(positional, arguments))
-        extra = list(arguments[len(positional) :])
-        if signature.kwarg or (extra and not signature.vararg) or keywords.keys() - set(named[len(values) :]):
-            raise Unsupported("a call with these arguments")
-        values.update(keywords)
-        for name in named:
-            if name not in values:
-                values[name] = self._default(closure, name, positional)
-        if signature.vararg:
-            values[signature.vararg.arg] = bundle(extra)
-        return values
+    def read(self, name: str) -> Value:
+        if owner := self.frame.owner(name):
+            self.effects.note("read", variable := Variable(owner, name))
+            return self.present(self.flow.read(variable), name)
+        function, name = self.frame.function, self.frame.mangled(name)
+        if name in function.__code__.co_freevars:
+            cell = function.__closure__[function.__code__.co_freevars.index(name)]
+            return self.outside(id(cell), name, lambda _: _contents(cell))
+        names = function.__globals__
+        if name not in names and not hasattr(builtins, name):
+            raise Unsupported(f"the undefined name {name}")
+        return self.outside((id(names), name), name, lambda _: names.get(name, getattr(builtins, name, Unset)))
 
-    def _default(self, closure: Closure, name: str, positional: list[str]) -> Value:
-        function = closure.function
+    def write(self, name: str, value: Value) -> None:
+        if self.frame.owner(name) is not self.frame:
+            raise Unsupported(f"an assignment to {name}, which is no local variable,")
+        self.effects.note("bind", variable := Variable(self.frame, name))
+        self.flow.variables[variable] = self.masks.blend(variable, value)
 
-        def defaults() -> dict[str, Any]:
-            return dict(zip(positional[::-1], (function.__defaults__ or ())[::-1]), **function.__kwdefaults__ or {})
+    def outside(self, key: object, name: str, get: Callable[[Any], Any]) -> Value:
+        """Return a global, a variable of a closure, a default argument, or an attribute of a module or class."""
+        frame = self.frame
+        value = self.fields.fetch(self.environment.outside((key, frame.ours), name, get, fixed=frame.ours))
+        if frame.cached and not frame.ours and not isinstance(value.type, Static):
+            raise Unsupported(f"a cached function that reads {name}, which may have changed since (drop the cache),")
+        return self.present(value, name)
 
-        if name not in (defaults() if closure.defaults is None else closure.defaults):
-            raise Unsupported(f"a call that leaves out {name}")
-        if closure.defaults is None:
-            return self.outside((function, name), name, lambda _: defaults()[name])
-        return closure.defaults[name]
+    def present(self, value: Value, name: str) -> Value:
+        """Bail out if a variable or attribute has no value yet."""
+
+        def member(value: Value) -> Value:
+            if value.type == UNSET.type:
+                raise Unreachable(f"{name} has no value")
+            return value
+
+        unsure = value.type == UNSET.type or (isinstance(value.type, Union) and UNSET.type in value.type.members)
+        return self.flow.split(value, member) if unsure else value
+
+    def resuming(self, consumer: Consumer) -> Consumer:
+        """Return a consumer that runs in the current frame, from whichever frame it is called."""
+        frame, site = self.frame, self.flow.site
+
+        def resume(value: Value) -> None:
+            inner = self.flow.site
+            with self._inside(frame):
+                self.flow.site = site, inner
+                consumer(value)
+
+        return resume
+
+    def _visit(self, node: ast.expr | ast.stmt) -> Any:
+        site, frame = self.flow.site, self.frame
+        self.flow.site = frame.site, node
+        try:
+            if type(node) not in self._rules:
+                raise Unsupported(f"this kind of {'expression' if isinstance(node, ast.expr) else 'statement'}")
+            return self._rules[type(node)](self, node)
+        except Unreachable as stop:
+            self.ir.abandon(stop)
+            raise
+        except Unsupported as unsupported:
+            unsupported.place = unsupported.place or frame.place(node)
+            raise
+        finally:
+            self.flow.site = site
+
+    @contextlib.contextmanager
+    def _inside(self, frame: Frame) -> Iterator[None]:
+        before = self.frame, self.effects.callback, self.ir.checked, self.flow.site
+        self.frame, self.effects.callback, self.ir.checked = frame, frame.callback, frame.checked
+        try:
+            yield
+        finally:
+            self.frame, self.effects.callback, self.ir.checked, self.flow.site = before
+
+    def _place(self) -> Place | None:
+        """Return the innermost statement of the user's that is being translated."""
+        frame: Frame | None = self.frame
+        while frame and not (frame.statement and frame.place(frame.statement)):
+            frame = frame.caller
+        return frame.place(frame.statement) if frame and frame.statement else None
 
 
-def _as_method(function: Any, array: Value) -> Any:
-    """Return the method that does the same as one of numpy's functions, as `a.any()` does for `np.any(a)`."""
-    cls = class_of(array.type)
-    is_array = issubclass(cls, arrays.Elements) or methods_for(cls) is arrays.Array
-    return (is_array and function.__name__ in vars(arrays.Elements) and method(array, function.__name__)) or function
+def _contents(cell: Any) -> Any:
+    try:
+        return cell.cell_contents
+    except ValueError:
+        return Unset

@@ -4,11 +4,23 @@ from collections.abc import Iterator
 from ctypes import string_at
 from typing import Any
 
-from backtrack.compiler.codegen.builder import ENCODING
 from backtrack.compiler.codegen.memory import HEADER
 from backtrack.compiler.runtime.marshal import Arena
 from backtrack.compiler.stdlib import tables
-from backtrack.compiler.types.types import RESIZED, Float, Int, List, Static, Struct, Text, Type, Union, layout, stride
+from backtrack.compiler.types.types import (
+    ENCODING,
+    RESIZED,
+    Float,
+    Int,
+    List,
+    Static,
+    Struct,
+    Text,
+    Type,
+    Union,
+    layout,
+    stride,
+)
 
 
 class Inexact(tuple[Any, ...]):
@@ -45,7 +57,7 @@ class Exporter:
                     else Inexact([number])
                 )
             case Float():
-                return next(parts) if kind.cls is float else Inexact([next(parts)])
+                return next(parts) if kind.classes == {float} else Inexact([next(parts)])
             case Text():
                 address, length = next(parts), next(parts)
                 return string_at(address, 4 * length).decode(*ENCODING)

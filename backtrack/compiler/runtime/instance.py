@@ -1,22 +1,29 @@
 """A compiled program, and the memory for one use of it."""
 
+import ctypes
+import itertools
 import struct
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import attrs
 
-from backtrack.compiler.codegen.builder import Unsupported
-from backtrack.compiler.codegen.fields import Field, Getter
-from backtrack.compiler.codegen.memory import REGIONS
+from backtrack.compiler.codegen.builder import Reason
+from backtrack.compiler.codegen.regions import FIELDS, FULL, POLL, REGIONS
 from backtrack.compiler.runtime.export import Exporter
-from backtrack.compiler.runtime.marshal import Arena, Full, SignatureMismatch
+from backtrack.compiler.runtime.marshal import Arena, OutOfRoom, SignatureMismatch
+from backtrack.compiler.signals import Unsupported
+from backtrack.compiler.types.environment import Field, Getter
 from backtrack.compiler.types.typeof import Reserve
-from backtrack.compiler.types.types import Type, stride
+from backtrack.compiler.types.types import Type, Unset, stride
 from backtrack.errors import Bailout
 
-REGION = 1 << 28
-"""The address space of the heap, of scratch space and of the trail."""
+FIRST_ROOM = 1 << 20
+"""The bytes that a program first gets for its state, and for each region."""
+MOST_ROOM = 1 << 30
+"""For a region. A callback that needs more is left to Python."""
+
+_Poll = ctypes.CFUNCTYPE(ctypes.c_int64)
 
 
 @attrs.frozen
@@ -32,8 +39,23 @@ class Program:
     """The fields of the state that the code may change, by their paths."""
     size: int
     guards: list[Callable[[Any], bool]]
+    dependencies: tuple[list[Any], list[str], list[Any]]
+    """Classes and functions, an attribute of each, and the values that these must have."""
     singletons: list[tuple[Getter, bool]]
     """The objects that the code knows one by one, and whether it changes them."""
+    reasons: list[Reason]
+    """For the bailouts, which are numbered from 1."""
+    polls: bool
+    room: dict[str, int] = attrs.Factory(lambda: dict.fromkeys(REGIONS, FIRST_ROOM))
+    """The size of each region. It grows when an instance runs out."""
+
+    def applies_to(self, kernel: object) -> bool:
+        holders, names, values = self.dependencies
+        try:
+            unchanged = list(map(getattr, holders, names, itertools.repeat(Unset))) == values
+            return unchanged and all(guard(kernel) for guard in self.guards)
+        except (AttributeError, LookupError, Unsupported, ValueError):  # what was there is gone, or cannot be compared
+            return False
 
 
 class Instance:
@@ -43,52 +65,70 @@ class Instance:
     """
 
     def __init__(self, program: Program, kernel: object) -> None:
-        try:
-            if not all(guard(kernel) for guard in program.guards):
-                raise SignatureMismatch
-        except AttributeError:
-            raise SignatureMismatch from None
+        if not program.applies_to(kernel):
+            raise SignatureMismatch
         self.program = program
         self._names = program.own.keys() | vars(kernel).keys()
         self._arrays: dict[str, tuple[int, Type, int]] = {}
-        size = 4 * REGION
-        while not self._fill(kernel, size):
-            size *= 2
+        values = [(field, field.get(kernel)) for field in program.fields]
+        state = [pair for pair in values if not isinstance(pair[1], Reserve)]
+        reserves = [pair for pair in values if isinstance(pair[1], Reserve)]
+        fixed = sum(it.size * stride(field.cell.type.inner[0]) + 16 for field, it in reserves)
+        room = FIRST_ROOM
+        while not self._fill(state, reserves, fixed, room):
+            room *= 8
         changes = {id(get(kernel)): changed for get, changed in program.singletons}
         if len(changes) < len(program.singletons) or any(map(changes.get, self.arena.records)):
-            raise SignatureMismatch  # one object in two places, which the code takes to be apart
+            raise SignatureMismatch("a state that has one object in two roles")  # the code takes them to be apart
 
-    def _fill(self, kernel: object, size: int) -> bool:
-        self.arena = arena = Arena(size)
+    def _fill(self, state: list[tuple[Field, Any]], reserves: list[tuple[Field, Any]], fixed: int, room: int) -> bool:
+        """Copy the kernel in, and tell whether `room` was enough for its state. A larger state gets larger regions."""
+        self._sizes = sizes = [max(self.program.room[region], min(room, MOST_ROOM)) for region in REGIONS]
+        self.arena = arena = Arena(room + fixed + sum(sizes))
         try:
-            self.root = arena.allocate(self.program.size)
-            values = [(field, field.get(kernel)) for field in self.program.fields]
-            self._write([pair for pair in values if not isinstance(pair[1], Reserve)])
+            self.root = arena.allocate(FIELDS + self.program.size)
+            self._write(state)
             used = arena.top - self.root
-            self._write([pair for pair in values if isinstance(pair[1], Reserve)])
-            arena.require_apart()
-            starts = [arena.allocate(REGION) for _ in REGIONS]
-        except Full:
+            self._write(reserves)
+            starts = list(map(arena.allocate, sizes))
+        except OutOfRoom:
             return False
-        except Unsupported:
-            raise SignatureMismatch from None
-        arena.put(self.root, b"".join(struct.pack("PP", start, start + REGION) for start in starts))
+        arena.require_apart()
+        arena.put(self.root, b"".join(struct.pack("PP", start, start + size) for start, size in zip(starts, sizes)))
         self._heap, self._top = starts[0], arena.top
         self._fresh = arena.get(self.root, used)
         return True
 
     def _write(self, values: list[tuple[Field, Any]]) -> None:
         for field, value in values:
-            self.arena.write_one(self.root + field.offset, field.cell.type, value)
+            self.arena.write_one(self.root + FIELDS + field.offset, field.cell.type, value)
 
     def reset(self) -> None:
         """Put back every field, and the state, as they came. The kernel's `Reserve` arrays keep what they hold."""
         self.arena.put(self.root, self._fresh)
         self.arena.release(self._top)
 
-    def run(self) -> None:
-        if self.program.function(self.root):
-            raise Bailout
+    def run(self, poll: Callable[[], object] = lambda: None) -> None:
+        """Run the kernel. A callback that takes long calls `poll` now and then, and any exception ends the run.
+
+        That may be the `KeyboardInterrupt` of a Ctrl-C, which Python can only raise once it is called.
+        """
+        raised: list[BaseException] = []
+        if self.program.polls:
+            polling = _polling(poll, raised)
+            callback = _Poll(polling.__next__)
+            self.arena.put(self.root + POLL, bytes(ctypes.cast(callback, ctypes.c_void_p)))
+            next(polling)
+        number = not raised and self.program.function(self.root)
+        if raised:
+            raise raised.pop()
+        if number:
+            reason = self.program.reasons[number - 1]
+            for region, size in zip(REGIONS, self._sizes):
+                if reason.what == FULL[region] and size < MOST_ROOM:
+                    self.program.room[region] = max(self.program.room[region], min(4 * size, MOST_ROOM))
+                    raise OutOfRoom(str(reason))
+            raise Bailout(str(reason))
 
     @property
     def allocated(self) -> int:
@@ -98,7 +138,9 @@ class Instance:
     def state(self) -> dict[tuple[str, ...], Any]:
         """Return what the changing fields hold."""
         export = Exporter(self.arena).value
-        return {path: export(self.root + it.offset, it.cell.type) for path, it in self.program.changing.items()}
+        return {
+            path: export(self.root + FIELDS + it.offset, it.cell.type) for path, it in self.program.changing.items()
+        }
 
     def change(self, path: tuple[str, ...], value: Any) -> None:
         """Give a changing field a value."""
@@ -108,12 +150,12 @@ class Instance:
 
     def __getitem__(self, name: str) -> Any:
         field = self._field(name)
-        return self.arena.read_one(self.root + field.offset, field.cell.type) if field else 0
+        return self.arena.read_one(self.root + FIELDS + field.offset, field.cell.type) if field else 0
 
     def set(self, **values: Any) -> None:
         for name, value in values.items():
             if field := self._field(name):
-                self.arena.write_one(self.root + field.offset, field.cell.type, value)
+                self.arena.write_one(self.root + FIELDS + field.offset, field.cell.type, value)
 
     def read(self, name: str, stop: int, start: int = 0) -> Sequence[Any]:
         """Return part of one of the kernel's arrays."""
@@ -135,6 +177,19 @@ class Instance:
     def _array(self, name: str) -> tuple[int, Type, int]:
         if name not in self._arrays:
             field = self.program.own[name]
-            [address] = struct.unpack("P", self.arena.get(self.root + field.offset, 8))
+            [address] = struct.unpack("P", self.arena.get(self.root + FIELDS + field.offset, 8))
             self._arrays[name] = address, field.cell.type.inner[0], stride(field.cell.type.inner[0])
         return self._arrays[name]
+
+
+def _polling(poll: Callable[[], object], raised: list[BaseException]) -> Iterator[int]:
+    """Yield whether to go on. Unlike a function, this is already inside its `try` when a waiting signal is handled."""
+    try:
+        while True:
+            yield 1
+            poll()
+    except GeneratorExit:
+        raise
+    except BaseException as error:
+        raised.append(error)
+    yield 0

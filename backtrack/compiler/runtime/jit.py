@@ -13,7 +13,13 @@ from pathlib import Path
 from typing import Any
 
 import platformdirs
-from llvmlite import binding
+
+try:
+    from llvmlite import binding
+except (ImportError, OSError) as error:  # it has no wheel for some machines
+    UNAVAILABLE: str | None = f"llvmlite cannot be imported ({error})"
+else:
+    UNAVAILABLE = None
 
 KEPT_FILES = 2000
 """The most entries in the cache, at some 10 kB each."""
@@ -71,7 +77,7 @@ def _optimized(text: str, machine: Any) -> Any:
     module.verify()
     options = binding.create_pipeline_tuning_options(speed_level=3)
     passes = binding.create_pass_builder(machine, options)
-    # The wide kernel runs twice as fast with a loop of its own for each outcome of a test on the level.
+    # A batched kernel runs twice as fast with a loop of its own for each outcome of a test that does not change in it.
     binding.set_option("", "-unswitch-threshold=400")
     passes.getModulePassManager().run(module, passes)
     binding.set_option("", "-unswitch-threshold=50")  # LLVM's default, for its other users in this process

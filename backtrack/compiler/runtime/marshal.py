@@ -1,4 +1,4 @@
-"""The memory of one compiled search: packs Python's values into it, and reads values out."""
+"""The memory of one instance: packs Python's values into it, and reads values out."""
 
 import array
 import collections
@@ -7,16 +7,19 @@ import enum
 import functools
 import itertools
 import mmap
+import operator
 import struct
 import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from backtrack.compiler.codegen.builder import ENCODING, Unsupported
 from backtrack.compiler.codegen.memory import HEADER
-from backtrack.compiler.stdlib import STAND_INS, stand_in
-from backtrack.compiler.types.typeof import MEMBER, Reserve, element_type, is_record
+from backtrack.compiler.signals import Unsupported
+from backtrack.compiler.stdlib import MODELS, model
+from backtrack.compiler.types.classes import is_ours, is_record, reader, require_plain
+from backtrack.compiler.types.typeof import MEMBER, Reserve, element_type
 from backtrack.compiler.types.types import (
+    ENCODING,
     RESIZED,
     Float,
     Int,
@@ -26,7 +29,6 @@ from backtrack.compiler.types.types import (
     Text,
     Type,
     Union,
-    Unset,
     layout,
     stride,
 )
@@ -46,9 +48,12 @@ _PRIVATE = {} if sys.platform == "win32" else {"flags": mmap.MAP_PRIVATE | _NO_R
 class SignatureMismatch(Bailout):
     """A value is not of the type that the code was compiled for."""
 
+    def __str__(self) -> str:
+        return super().__str__() or "a value that does not fit the compiled code"
 
-class Full(Exception):
-    """The image has too little room."""
+
+class OutOfRoom(Bailout):
+    """An instance has too little memory. The next instance of its program gets more."""
 
 
 class Arena:
@@ -62,21 +67,21 @@ class Arena:
         self.records: set[int] = set()
         """The ids of the objects that were copied by value."""
         self._lists: dict[int, tuple[List, int, int, object]] = {}
-        self._arrays: list[Any] = []
-        self._stand_ins: dict[int, tuple[object, object]] = {}
+        self._buffers: list[Any] = []
+        self._models: dict[int, tuple[object, object]] = {}
 
     def allocate(self, size: int) -> int:
         address = self.top
         self.top += -(-size // 16) * 16
         if self.top > self.end:
-            raise Full
+            raise OutOfRoom("the arena is full")
         return address
 
     def release(self, top: int) -> None:
         """Free all that has been allocated since the top was here, and forget which Python objects have a copy."""
         self.top = top
         self._lists.clear()
-        self._stand_ins.clear()
+        self._models.clear()
 
     def get(self, address: int, size: int) -> bytes:
         return self.memory[address - self.base : address - self.base + size]
@@ -86,10 +91,13 @@ class Arena:
 
     def write(self, address: int, kind: Type, values: Sequence[Any]) -> None:
         """Store values one after another."""
-        self.put(address, self._pack(kind, values))
+        try:
+            self.put(address, self._pack(kind, values))
+        except Unsupported as unsupported:
+            raise SignatureMismatch(str(unsupported)) from None
 
     def write_one(self, address: int, kind: Type, value: Any) -> None:
-        """Store one value. An integer takes a short cut, because a search sets dozens."""
+        """Store one value. An integer takes a short cut, because an engine sets dozens."""
         if type(kind) is Int and type(value) in kind.classes and kind.low <= value <= kind.high:
             if code := kind.formats[0]:
                 struct.pack_into(code, self.memory, address - self.base, int(value))
@@ -111,7 +119,7 @@ class Arena:
         data = self.get(address, count * size)
         if count < 100 or not isinstance(kind, Struct | Union) or not size:
             return self._unpack(data, kind, count)
-        # Solutions have most of their values in common, so each is built just once.
+        # Most of the values are often the same, so each is built just once.
         records: list[Any]
         if size in _WORDS:
             records = memoryview(data).cast(_WORDS[size]).tolist()  # type: ignore[call-overload]
@@ -143,7 +151,7 @@ class Arena:
         match kind:
             case Int() if classes <= kind.classes and kind.low <= min(values) and max(values) <= kind.high:
                 return [values if classes <= {int, bool} else list(map(int, values))]
-            case Float() if classes == {kind.cls}:
+            case Float() if classes <= kind.classes:
                 return [values]
             case Text() if classes == {str}:
                 data = "".join(values).encode(*ENCODING)
@@ -154,8 +162,8 @@ class Arena:
                 return self._union(kind, values)
             case List() if classes == {kind.cls}:
                 return self._lists_of(kind, values)
-            case Struct() if classes <= STAND_INS.keys():
-                return self._columns(kind, [stand_in(value, self._stand_ins) for value in values])
+            case Struct() if classes <= MODELS.keys():
+                return self._columns(kind, [model(value, self._models) for value in values])
             case Struct() if classes == {kind.cls}:
                 return [
                     column
@@ -165,18 +173,19 @@ class Arena:
         raise SignatureMismatch
 
     def _items(self, kind: Struct, values: Sequence[Any]) -> Columns:
+        _require_plain(kind.cls, values)
         if not issubclass(kind.cls, tuple):
             self.records.update(map(id, values))
             if is_record(values[0]) and not all(attributes(value).keys() <= set(kind.names) for value in values):
                 raise SignatureMismatch
-            return [[getattr(value, name, Unset) for value in values] for name in kind.names]
+            return [list(map(_reader(kind.cls, name), values)) for name in kind.names]
         if set(map(len, values)) != {len(kind.items)}:
             raise SignatureMismatch
         return list(zip(*values))
 
     def _union(self, kind: Union, values: Sequence[Any]) -> Columns:
         numbers = {cls: number for number, member in enumerate(kind.members) for cls in _classes(member)}
-        values = [stand_in(value, self._stand_ins) if type(value) in STAND_INS else value for value in values]
+        values = [model(value, self._models) if type(value) in MODELS else value for value in values]
         if not numbers.keys() >= set(map(type, values)):
             raise SignatureMismatch
         tags = [numbers[type(value)] for value in values]
@@ -191,6 +200,7 @@ class Arena:
     def _lists_of(self, kind: List, values: Sequence[Any]) -> Columns:
         kind = kind.root
         if issubclass(kind.cls, tuple):
+            _require_plain(kind.cls, values)
             return self._place(kind, values)
         fresh = list({id(value): value for value in values if id(value) not in self._lists}.values())
         if fresh:
@@ -226,25 +236,23 @@ class Arena:
         return [start + size * before for before in itertools.accumulate(lengths[:-1], initial=0)]
 
     def _bytes(self, buffer: Any, element: Type) -> bytes:
-        try:
-            if element_type(buffer) != element or getattr(buffer, "ndim", 1) != 1:
-                raise SignatureMismatch
-        except Unsupported:
-            raise SignatureMismatch from None
-        if hasattr(buffer, "flags") and len(buffer):
-            if not buffer.flags.writeable:
-                raise SignatureMismatch
-            self._arrays.append(buffer)
+        if element_type(buffer) != element or getattr(buffer, "ndim", 1) != 1:
+            raise SignatureMismatch
+        if len(buffer):
+            if hasattr(buffer, "flags") and (not buffer.flags.writeable or (len(buffer) > 1 and 0 in buffer.strides)):
+                raise Unsupported("an array that is read-only or overlaps itself")
+            self._buffers.append(buffer)
         return memoryview(buffer).tobytes()
 
     def require_apart(self) -> None:
-        """Refuse numpy arrays that overlap, because their copies do not."""
-        if self._arrays:
+        """Decline numpy arrays that overlap others, because their copies do not."""
+        if any(hasattr(buffer, "flags") for buffer in self._buffers):
+            from numpy import asarray
             from numpy.lib.array_utils import byte_bounds
 
-            spans = sorted(map(byte_bounds, self._arrays))
+            spans = sorted(byte_bounds(asarray(memoryview(buffer))) for buffer in self._buffers)
             if any(later < end for (_, end), (later, _) in itertools.pairwise(spans)):
-                raise SignatureMismatch
+                raise SignatureMismatch("a state whose arrays overlap")
 
     def _sequence(self, kind: List, address: int, length: int) -> Any:
         if RESIZED in kind.flags:
@@ -257,7 +265,8 @@ class Arena:
                 numbers, [cls] = columns[0] or [kind.low] * count, kind.classes
                 return numbers if cls is int else list(map(cls, numbers))
             case Float():
-                return columns[0] if kind.cls is float else list(map(kind.cls, columns[0]))
+                [cls] = kind.classes
+                return columns[0] if cls is float else list(map(cls, columns[0]))
             case Text():
                 return _each_once(lambda address, size: ctypes.string_at(address, 4 * size).decode(*ENCODING), columns)
             case Static():
@@ -282,6 +291,17 @@ class Arena:
         return tuples if maker is tuple else [tuple.__new__(maker, row) for row in tuples]
 
 
+def _require_plain(cls: type, values: Sequence[Any]) -> None:
+    if cls is not tuple and not is_ours(cls):
+        require_plain(cls)
+        if issubclass(cls, tuple) and cls.__dictoffset__ and any(map(vars, values)):
+            raise Unsupported("a tuple with attributes of its own")
+
+
+def _reader(cls: type, name: str) -> Callable[[Any], Any]:
+    return operator.attrgetter(name) if is_ours(cls) or issubclass(cls, enum.Enum) else reader(cls, name)
+
+
 def _divide(kind: Struct | Union, columns: Columns) -> list[Columns]:
     """Return the columns of each item or member."""
     parts = iter(columns)
@@ -289,15 +309,15 @@ def _divide(kind: Struct | Union, columns: Columns) -> list[Columns]:
 
 
 def _each_once(read: Callable[[int, int], Any], columns: Columns) -> list[Any]:
-    """Read the strings or tuples at some addresses, most of which the solutions of a slice have in common."""
+    """Read the strings or tuples at some addresses, most of which are often the same."""
     return list(map(functools.cache(read), *columns))
 
 
 def _classes(kind: Type) -> frozenset[type]:
     match kind:
-        case Int():
+        case Int() | Float():
             return kind.classes
-        case Float() | Struct() | List():
+        case Struct() | List():
             return frozenset({kind.cls})
         case Static():
             return frozenset({type(kind.thing)})

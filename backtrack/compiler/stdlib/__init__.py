@@ -6,13 +6,14 @@ import functools
 import itertools
 import math
 import numbers as tower
+import sys
 from collections.abc import Callable
 from typing import Any
 
 from backtrack.compiler.stdlib import arrays, builtins, numbers, sequences, strings, tables
 from backtrack.problem import bits
 
-SUBSTITUTES: dict[object, Callable[..., Any]] = {
+OVERLOADS: dict[object, Callable[..., Any]] = {
     all: builtins.all_,
     any: builtins.any_,
     bin: strings.bin_,
@@ -27,7 +28,7 @@ SUBSTITUTES: dict[object, Callable[..., Any]] = {
     functools.reduce: builtins.reduce,
     int.bit_count: numbers.Integer.bit_count,
     int.bit_length: numbers.Integer.bit_length,
-    iter: builtins.chain,
+    iter: builtins.iter_,
     itertools.accumulate: builtins.accumulate,
     itertools.chain: builtins.chain,
     itertools.combinations: builtins.combinations,
@@ -53,7 +54,7 @@ SUBSTITUTES: dict[object, Callable[..., Any]] = {
 }
 """What is compiled in place of a function that is not written in Python."""
 
-STAND_INS: dict[type, Any] = {
+MODELS: dict[type, Any] = {
     range: sequences.Range,
     set: tables.Set,
     frozenset: tables.FrozenSet,
@@ -64,22 +65,27 @@ STAND_INS: dict[type, Any] = {
 """The class that takes the place of a container in compiled code. Its method `of` converts one."""
 
 _ORIGINALS: dict[type, type] = {
-    **{stand_in: cls for cls, stand_in in STAND_INS.items()},
+    **{ours: cls for cls, ours in MODELS.items()},
     **dict.fromkeys((tables.Counts, tables.ListDefaults, tables.SetDefaults), collections.defaultdict),
     sequences.Bits: tuple,
     sequences.Slice: slice,
+    tables.Keys: type({}.keys()),
+    tables.Values: type({}.values()),
+    tables.Items: type({}.items()),
 }
 
 
-def stand_in(container: object, made: dict[int, tuple[object, object]]) -> object:
-    """Return the stand-in of a container, the same one each time."""
+def model(container: object, made: dict[int, tuple[object, object]]) -> object:
+    """Return the model of a container, the same one each time."""
     if id(container) not in made:
-        made[id(container)] = STAND_INS[type(container)].of(container), container
+        made[id(container)] = MODELS[type(container)].of(container), container
     return made[id(container)][0]
 
 
 def original(cls: type) -> type:
     """Return the class that a value has in Python."""
+    if issubclass(cls, arrays.Elements):
+        return sys.modules["numpy"].ndarray  # type: ignore[no-any-return]
     return _ORIGINALS.get(cls, cls)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import attrs
 
-from backtrack.compiler.stdlib.intrinsics import as_numpy, is_known, is_number, is_unsigned, refuse
+from backtrack.compiler.stdlib.intrinsics import as_numpy, bail_out, is_known, is_number, is_unsigned, unsupported
 from backtrack.compiler.stdlib.sequences import Slice
 
 
@@ -18,11 +18,11 @@ class Elements:
         return any(element == number for element in self.flat)
 
     def __bool__(self) -> bool:
-        refuse("the truth of an array")
+        unsupported("the truth of an array")
 
     def __eq__(self, number: Any) -> Any:
         if not is_number(number):
-            refuse("a comparison of an array with anything but a number")
+            unsupported("a comparison of an array with anything but a number")
         return Matches(list(self.flat), number)
 
     def any(self) -> Any:
@@ -59,18 +59,21 @@ class Array(Elements):
         if isinstance(where, Slice):
             return Strip(self, where.within(len(self)), None)
         if not _is_short_tuple(where):
-            refuse("indexing an array by anything but integers and slices")
+            unsupported("indexing an array by anything but integers and slices")
         if len(where) == 1:
             return self[where[0]]
         if not isinstance(where[0], Slice):
             return self[where[0]][where[1:]]
         if len(where) != 2:
-            refuse("a slice of an array of more than two dimensions")
+            unsupported("a slice of an array of more than two dimensions")
+        if not isinstance(where[1], Slice) and not is_number(where[1]):
+            unsupported("indexing an array by anything but integers and slices")
+        self[0][where[1]]  # numpy checks the column at once
         return Strip(self, where[0].within(len(self)), where[1])
 
     def __setitem__(self: Any, where: Any, number: Any) -> None:
         if not _is_short_tuple(where) or isinstance(where[0], Slice):
-            refuse("an assignment to more than one element of an array")
+            unsupported("an assignment to more than one element of an array")
         if where[1:]:
             self[where[0]][where[1:]] = number
         else:
@@ -89,6 +92,8 @@ class Strip(Elements):
         return len(self.rows)
 
     def __getitem__(self, index: int) -> Any:
+        if isinstance(index, bool):
+            unsupported("indexing by a boolean with numpy")
         row = self.array[self.rows[index]]
         return row if self.within is None else row[self.within]
 
@@ -112,14 +117,14 @@ class Matches(Elements):
 
 
 def _comparable(element: Any) -> Any:
-    if element != element:  # numpy passes a NaN on
-        raise ArithmeticError
+    if element != element:
+        bail_out("an array holds a NaN")
     return element
 
 
 def _summand(element: Any) -> int:
     if isinstance(element, float) or is_unsigned(element):
-        refuse("the sum of an array of floats or unsigned integers")
+        unsupported("the sum of an array of floats or unsigned integers")
     return int(element)
 
 

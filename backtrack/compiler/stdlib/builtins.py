@@ -1,21 +1,33 @@
 """The built-in functions on iterables, and some of `itertools`."""
 
+import array
+import collections
+import operator
 import sys
 from collections.abc import Iterator
+from types import GeneratorType, NoneType
 from typing import Any
 
 from backtrack.compiler.stdlib.intrinsics import (
     any_order,
     assume_range,
+    bail_out,
     blank,
+    consists_of,
     depends_on_order,
     extreme,
+    has_own,
+    in_advance,
     initialize,
+    is_array,
     is_known,
+    is_number,
+    is_numpy,
     limit_of,
+    met_a_set,
     narrow,
-    refuse,
     unchecked,
+    unsupported,
 )
 
 COMPENSATES = sys.version_info >= (3, 12)
@@ -45,7 +57,16 @@ def tuple_(items: Any = ()) -> Any:
 
 
 def indexable(items: Any) -> Any:
-    return items if isinstance(items, (list, tuple, range, str)) else list(items)
+    """Return a sequence whose elements are the items, at the time when each is read, or else a copy."""
+    return (
+        items
+        if isinstance(items, (list, tuple, range, str, bytes, bytearray, array.array)) or is_array(items)
+        else list(items)
+    )
+
+
+def iter_(items: Any) -> Iterator[Any]:
+    yield from items
 
 
 def chain(*iterables: Any) -> Iterator[Any]:
@@ -54,10 +75,10 @@ def chain(*iterables: Any) -> Iterator[Any]:
 
 
 @unchecked
-def enumerate_(items: Any, start: int = 0) -> Iterator[tuple[int, Any]]:
+def enumerate_(items: Any, /, start: int = 0) -> Iterator[tuple[int, Any]]:
     index = 0
     for item in items:
-        yield _sum(int(start), assume_range(index, 0, _greatest_index(items))), item
+        yield _sum(operator.index(start), assume_range(index, 0, _greatest_index(items))), item
         index += 1  # noqa: SIM113
 
 
@@ -71,8 +92,8 @@ def _sum(a: Any, b: Any) -> Any:
 
 def zip_(first: Any, *others: Any, strict: bool = False) -> Iterator[tuple[Any, ...]]:
     if strict:
-        refuse("zip with strict")
-    columns = _each(indexable, others)
+        unsupported("zip with strict")
+    columns = in_advance(_each, indexable, others)
     for index, item in enumerate(first):
         for column in columns:
             if index >= len(column):
@@ -96,9 +117,11 @@ def filter_(function: Any, items: Any) -> Iterator[Any]:
             yield item
 
 
-def reversed_(items: Any) -> Iterator[Any]:
-    if isinstance(items, (dict, set, frozenset)):
-        refuse("reversed on a dictionary or set")
+def reversed_(items: Any) -> Any:
+    if isinstance(items, collections.deque):
+        return items.__reversed__()
+    if isinstance(items, (dict, set, frozenset)) or has_own(items, "__reversed__"):
+        unsupported("reversed on anything but a sequence")
     return (items[index] for index in range(len(items) - 1, -1, -1))
 
 
@@ -108,6 +131,8 @@ def trimmed(items: list[Any], head: int, tail: int) -> list[Any]:
 
 
 def reduce(function: Any, items: Any, *start: Any) -> Any:
+    if len(start) > 1:
+        raise TypeError
     total: Any = None
     for item in chain(start, items):
         total = (item if total is None else function(total[0], item),)
@@ -115,8 +140,8 @@ def reduce(function: Any, items: Any, *start: Any) -> Any:
 
 
 def next_(items: Any, default: Any = Missing) -> Any:
-    if isinstance(items, (list, tuple, range, dict, set)):
-        raise TypeError
+    if not isinstance(items, GeneratorType):
+        unsupported("next on anything but a generator or a built-in iterator")
     for item in items:
         return item
     if default is Missing:
@@ -124,37 +149,59 @@ def next_(items: Any, default: Any = Missing) -> Any:
     return default
 
 
-def any_(items: Any) -> bool:
+def any_(items: Any) -> Any:
     any_order()
-    for item in items:  # noqa: SIM110
+    found = False
+    for item in items:
         if item:
-            return True
-    return False
+            if not met_a_set():  # else Python may first come to another item, and raise
+                return True
+            found = True
+    return met_a_set() and found
 
 
-def all_(items: Any) -> bool:
+def all_(items: Any) -> Any:
     any_order()
-    for item in items:  # noqa: SIM110
+    found = False
+    for item in items:
         if not item:
-            return False
-    return True
+            if not met_a_set():
+                return False
+            found = True
+    return not (met_a_set() and found)
 
 
-def sum_(items: Any, start: Any = 0) -> Any:
+def sum_(items: Any, /, start: Any = 0) -> Any:
+    if isinstance(start, (str, bytes, bytearray)):
+        raise TypeError
     any_order()
     total, error = start, 0.0
+    compensating = COMPENSATES and narrow(start, lambda start: _is_plain(start) and not isinstance(start, bool))
     for item in items:
-        if not isinstance(item, int):
+        if not (isinstance(item, int) and isinstance(total, int)):
             depends_on_order()
-        if COMPENSATES and (type(item) is float or (COMPENSATES_INTEGERS and type(item) is int)):
+        if COMPENSATES and not narrow(item, _is_plain):
+            total, error, compensating = narrow(total, lambda sum: _corrected(sum, error)), 0.0, False  # noqa: B023
+        elif COMPENSATES and (COMPENSATES_INTEGERS or isinstance(item, float)) and compensating:
             error += narrow(total, lambda before: _rounding_error(before, item))  # noqa: B023
         total = total + item
-    return narrow(total, lambda sum: sum + error if type(sum) is float and 0 < abs(error) < float("inf") else sum)
+        if COMPENSATES and not is_number(item) and isinstance(total, float):
+            unsupported("a sum of objects that is a float")
+    return narrow(total, lambda sum: _corrected(sum, error)) if COMPENSATES else total
+
+
+def _is_plain(number: Any) -> Any:
+    return is_number(number) and not is_numpy(number)
+
+
+def _corrected(total: Any, error: float) -> Any:
+    return total + error if isinstance(total, float) and 0 < abs(error) < float("inf") else total
 
 
 def _rounding_error(total: Any, item: Any) -> Any:
-    if type(total) is not float:
+    if not isinstance(total, float):
         return 0.0
+    item = float(item)
     return total - (total + item) + item if abs(total) >= abs(item) else item - (total + item) + total
 
 
@@ -173,13 +220,15 @@ def max_(*arguments: Any, key: Any = None, default: Any = Missing) -> Any:
 
 
 def _extreme(greatest: bool, arguments: tuple[Any, ...], key: Any, default: Any) -> Any:
+    if len(arguments) != 1 and default is not Missing:
+        raise TypeError
     if len(arguments) == 2 and key is None:
         return narrow(arguments[0], lambda a: narrow(arguments[1], lambda b: _better(greatest, a, b)))
     items = arguments[0] if len(arguments) == 1 else arguments
     any_order()
     best: Any = None
     for item in items:
-        if key is not None or isinstance(item, float):
+        if key is not None or not _has_no_ties(item):
             depends_on_order()
         rank = item if key is None else key(item)
         if best is None or (rank > best[1] if greatest else rank < best[1]):
@@ -197,6 +246,11 @@ def _better(greatest: bool, a: Any, b: Any) -> Any:
     return b if (b > a if greatest else b < a) else a
 
 
+def _has_no_ties(item: Any) -> Any:
+    """Tell whether such items are in one order, in which equal ones cannot be told apart."""
+    return consists_of(item, int, str, tuple)
+
+
 def _first(pair: Any) -> Any:
     return pair[0]
 
@@ -205,30 +259,36 @@ def sorted_(items: Any, *, key: Any = None, reverse: bool = False) -> list[Any]:
     any_order()
     listed = []
     for item in items:
-        if key is not None:
+        if key is not None or not _has_no_ties(item):
             depends_on_order()
         listed.append(item)
-    if reverse:
-        listed.reverse()
     if key is None:
-        _sort(listed, lambda item: item)
-    else:
-        pairs = [(key(item), item) for item in listed]
-        _sort(pairs, _first)
-        listed = [pair[1] for pair in pairs]
+        _sort(listed, lambda item: item, reverse)
+        return listed
+    pairs = [(key(item), item) for item in listed]
+    _sort(pairs, _first, reverse)
+    return [pair[1] for pair in pairs]
+
+
+def _sort(items: list[Any], key: Any, reverse: bool) -> None:
+    if operator.index(reverse):
+        items.reverse()
+    _merge_sort(items, key)
     if reverse:
-        listed.reverse()
-    return listed
+        items.reverse()
 
 
 @unchecked
-def _sort(items: list[Any], key: Any) -> None:
+def _merge_sort(items: list[Any], key: Any) -> None:
     """A stable merge sort, on runs that are first sorted by insertion."""
     run = 16
     for end in range(len(items)):
         item, place = items[end], end
-        if key(item) != key(item):  # with a NaN, the result depends on the algorithm
-            raise ArithmeticError
+        # Without a total order, the result depends on the algorithm.
+        if not consists_of(key(item), int, float, str, tuple, list, NoneType):
+            unsupported("sorting by anything but numbers, strings, tuples and lists")
+        if key(item) != key(item):
+            bail_out("a NaN is sorted")
         while place % run and key(item) < key(items[place - 1]):
             items[place] = items[place - 1]
             place -= 1
@@ -254,18 +314,22 @@ def accumulate(items: Any) -> Iterator[Any]:
 
 
 def pairwise(items: Any) -> Iterator[tuple[Any, Any]]:
-    listed = indexable(items)
-    for index in range(1, len(listed)):
-        yield listed[index - 1], listed[index]
+    before: Any = None
+    for item in items:
+        if before is not None:
+            yield before[0], item
+        before = (item,)
 
 
 def product(*iterables: Any, repeat: int = 1) -> Iterator[tuple[Any, ...]]:
+    if repeat < 0:
+        raise ValueError
     return _product(_repeat(_each(list, iterables), repeat))
 
 
 def _repeat(items: tuple[Any, ...], times: int) -> tuple[Any, ...]:
     if not is_known(times):
-        refuse("a number of factors that is no constant")
+        unsupported("a number of factors that is no constant")
     return (*items, *_repeat(items, times - 1)) if times > 0 else ()
 
 
@@ -280,7 +344,7 @@ def _product(factors: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
 
 def combinations(items: Any, size: int) -> Iterator[tuple[Any, ...]]:
     if not is_known(size):
-        refuse("combinations of a size that is no constant")
+        unsupported("combinations of a size that is no constant")
     return _combinations(list(items), size, 0)
 
 

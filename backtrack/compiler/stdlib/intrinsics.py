@@ -1,9 +1,9 @@
-"""The operations that the library and the kernels need of the compiler. `primitives.py` has the rule for each."""
+"""The operations that `stdlib` and the kernels need of the compiler. `lowering/intrinsics.py` has the rule for each."""
 
 from collections.abc import Callable
 from typing import Any, NoReturn, TypeVar
 
-from backtrack.compiler.codegen.builder import Unsupported
+from backtrack.compiler.signals import Unsupported
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -14,16 +14,21 @@ def unchecked(function: F) -> F:
     return function
 
 
-def _primitive(meaning: str) -> Callable[..., Any]:
+def _intrinsic(meaning: str) -> Callable[..., Any]:
     def operation(*arguments: object) -> None:
         raise RuntimeError(f"only compiled code can do this: {meaning}")
 
     return operation
 
 
-def refuse(what: str) -> NoReturn:
+def unsupported(what: str) -> NoReturn:
     """Say that a construct cannot be compiled."""
     raise Unsupported(what)
+
+
+def bail_out(reason: str) -> NoReturn:
+    """Leave to Python a case that only Python knows the answer to."""
+    raise Unsupported(reason)
 
 
 def narrow(value: Any, work: Callable[[Any], Any]) -> Any:
@@ -31,8 +36,11 @@ def narrow(value: Any, work: Callable[[Any], Any]) -> Any:
     return work(value)
 
 
-def any_order() -> None:
-    """Declare that the order of the calling function's loops does not matter, so that a set may feed them."""
+def any_order(private: bool = True) -> None:
+    """Declare that the order of the calling function's loops does not matter, so that a set may feed them.
+
+    Unless it is `private`, what the loops change may be in sight of the code that makes their items.
+    """
 
 
 def in_no_order(items: list[Any]) -> None:
@@ -43,51 +51,58 @@ def derived(items: list[Any]) -> None:
     """Declare that a list follows from others, so that the checksum leaves it out."""
 
 
-assume_range = _primitive("(value, low, high): the value, which is promised to lie within these")
-limit_of = _primitive("(value): the greatest that an integer can be, as a constant")
-is_known = _primitive("(value): whether it is a constant integer, or a tuple of known length")
-is_number = _primitive("(value): whether it is a number, of Python's or of numpy's")
-as_numpy = _primitive("(value): a boolean or an integer as numpy's own")
-extreme = _primitive("(greatest, a, b): the greater or the lesser of two integers")
-ones = _primitive("(mask): the number of set bits")
-width = _primitive("(mask): one more than the position of the highest set bit")
-lowest = _primitive("(mask): the position of the lowest set bit, of which there is one")
+assume_range = _intrinsic("(value, low, high): the value, which is promised to lie within these")
+limit_of = _intrinsic("(value): the greatest that an integer can be, as a constant")
+is_known = _intrinsic("(value): whether it is a constant integer, or a tuple of known length")
+is_number = _intrinsic("(value): whether it is a number, of Python's or of numpy's")
+consists_of = _intrinsic("(value, *classes): whether it and all in it have these classes, numpy's numbers included")
+has_own = _intrinsic("(value, name): whether it has a method that the user wrote")
+is_numpy = _intrinsic("(number): whether it is one of numpy's")
+is_array = _intrinsic("(value): whether it is a numpy array, or a part of one")
+as_numpy = _intrinsic("(value): a boolean or an integer as numpy's own")
+extreme = _intrinsic("(greatest, a, b): the greater or the lesser of two integers")
+ones = _intrinsic("(mask): the number of set bits")
+width = _intrinsic("(mask): one more than the position of the highest set bit")
+lowest = _intrinsic("(mask): the position of the lowest set bit, of which there is one")
 
-blank = _primitive("(like, size): a new sequence of a class, or of the class of another, to be initialized")
-initialize = _primitive("(fresh, index, value): give an element of a blank sequence its value")
-resize = _primitive("(sequence, size): change the length of a list, leaving new elements to be set")
-depends_on_order = _primitive("(): take back any_order")
-require_any_order = _primitive("(members): refuse, unless the consumer of this generator has declared so")
-met_a_set = _primitive("(): whether a set has fed a loop of this function, since any_order")
+blank = _intrinsic("(like, size): a new sequence of a class, or of the class of another, to be initialized")
+initialize = _intrinsic("(fresh, index, value): give an element of a blank sequence its value")
+grow = _intrinsic("(sequence, size): make a list longer, leaving the new elements to be set")
+shrink = _intrinsic("(sequence, size): make a list shorter")
+forbid_shrinking = _intrinsic("(sequence): decline any shrink of it from here to the end of the calling function")
+in_advance = _intrinsic("(work, *arguments): call work sooner than Python would, or decline if that could show")
+depends_on_order = _intrinsic("(): take back any_order")
+require_any_order = _intrinsic("(members): unsupported, unless the consumer of this generator has declared so")
+met_a_set = _intrinsic("(): whether a set has fed a loop of this function, since any_order")
 
-code_at = _primitive("(string, index): the code point at an index that is within bounds")
-substring = _primitive("(string, start, length): a part of a string, within bounds")
-text_from = _primitive("(codes): the string of a list of code points")
+code_at = _intrinsic("(string, index): the code point at an index that is within bounds")
+substring = _intrinsic("(string, start, length): a part of a string, within bounds")
+text_from = _intrinsic("(codes): the string of a list of code points")
 
-view = _primitive("(values, length): the start of a list, to lend to a callback")
-each_result = _primitive("(callback, x, consumer, *arguments): call the consumer at each of the callback's returns")
-set_flag = _primitive("(fact): note a fact about the plugin for the next pass")
-has_flag = _primitive("(fact): whether a fact has been noted")
-expect = _primitive("(name, value): note the limits of an integer or a tuple under a name")
-as_expected = _primitive("(name, value): the value, which is promised to lie within the limits noted")
-scalars = _primitive("(): a tuple of all the attributes of the state that are assigned to")
-restore = _primitive("(saved): put back what scalars gave")
-top = _primitive("(region): the first free address of the heap or the trail")
-undo = _primitive("(mark): put back the elements that were overwritten since the top of the trail was the mark")
-may_change_state = _primitive("(): whether the kernel has named this callback as one that changes state")
-spent = _primitive("(): the turns that the callbacks' loops have taken since the last call")
-is_unsigned = _primitive("(value): whether it is one of numpy's unsigned integers")
-release_scratch = _primitive("(): free the lists that did not outlive their callbacks")
-attempt = _primitive(
+view = _intrinsic("(values, length): the start of a list, to lend to a callback")
+each_result = _intrinsic("(callback, argument, consumer, *others): call the consumer at each of the callback's returns")
+set_flag = _intrinsic("(flag): note something about the program, for the next pass")
+has_flag = _intrinsic("(flag): whether a flag is set")
+expect = _intrinsic("(name, value): note the interval of an integer or a tuple under a name")
+as_expected = _intrinsic("(name, value): the value, which is promised to lie within the interval noted")
+scalars = _intrinsic("(): a tuple of all the attributes of the state that are assigned to")
+restore = _intrinsic("(saved): put back what scalars gave")
+top = _intrinsic("(region): the first free address of the heap or the trail")
+undo = _intrinsic("(top): put back the elements that were overwritten since the trail had this top")
+may_change_state = _intrinsic("(): whether the kernel has named this callback as one that changes state")
+spent = _intrinsic("(): the turns that the callbacks' loops have taken since the last call")
+is_unsigned = _intrinsic("(value): whether it is one of numpy's unsigned integers")
+release_scratch = _intrinsic("(): free the lists that did not outlive their callbacks")
+attempt = _intrinsic(
     "(work, *arguments): call work, or give False as soon as a callback reads a view or changes a list"
 )
-sieve_at_once = _primitive("(holds, x, first, size): the mask of the candidates that hold, by vectors, or else -1")
-never = _primitive("(): False, but code that depends on it still counts towards the types")
-require_readable = _primitive("(value, source): refuse a value that Python could not be given back as it is")
+sieve_at_once = _intrinsic("(test, argument, first, size): the mask of the numbers that pass, by vectors, or else -1")
+never = _intrinsic("(): False, but code that depends on it still counts towards the types")
+require_readable = _intrinsic("(value, source): decline a value that Python could not be given back as it is")
 
-is_lazy = _primitive("(items): whether Python would draw them one by one, as it does from a generator")
-tracking_reads = _primitive("(work, *arguments): call work, in which watch_reads may be used")
-watch_reads = _primitive("(): watch what may be read from here to the end of the tracking, in later turns of loops too")
-checksum = _primitive("(): a checksum of all the state that is watched")
-refute = _primitive("(): in the method `claim`, a place that is claimed never to be reached")
-is_proven = _primitive("(): whether LLVM has shown that the claim holds, with all of the state watched")
+is_lazy = _intrinsic("(items): whether Python would draw them one by one, as it does from a generator")
+tracking_reads = _intrinsic("(work, *arguments): call work, in which watch_reads may be used")
+watch_reads = _intrinsic("(): watch what may be read from here to the end of the tracking, in later turns of loops too")
+checksum = _intrinsic("(): a checksum of all the state that is watched")
+refute = _intrinsic("(): in the method `claim`, a place that is claimed never to be reached")
+is_proven = _intrinsic("(): whether LLVM has shown that the claim holds, with all of the state watched")

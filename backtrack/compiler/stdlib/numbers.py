@@ -1,8 +1,9 @@
 """Arithmetic that takes more than one instruction."""
 
+import operator
 from typing import Any
 
-from backtrack.compiler.stdlib.intrinsics import ones, width
+from backtrack.compiler.stdlib.intrinsics import bail_out, has_own, is_number, ones, unsupported, width
 
 
 class Integer:
@@ -16,15 +17,17 @@ class Integer:
 
 
 def same(a: Any, b: Any) -> Any:
-    """Equality as containers use it. They take a NaN to equal itself if it is one object, which only Python knows."""
+    """Equality as containers use it. They take an object to equal itself, and only Python knows which are one."""
+    if has_own(a, "__eq__") or has_own(b, "__eq__"):
+        unsupported("looking for an object with its own __eq__")
     if isinstance(a, float) and a != a:
-        raise ArithmeticError
+        bail_out("a NaN is looked for")
     return a == b
 
 
 def power(base: int, exponent: int) -> int:
-    if exponent < 0:  # the result is a float
-        raise ArithmeticError
+    if exponent < 0:
+        bail_out("a power of integers is a float")
     result = base - base + exponent - exponent + 1  # of the operands' class, should it be one of numpy's
     while exponent:
         if exponent & 1:
@@ -40,11 +43,13 @@ def pow_(base: Any, exponent: Any) -> Any:
 
 
 def divmod_(a: int, b: int) -> tuple[int, int]:
+    if not (is_number(a) and is_number(b)):
+        unsupported("divmod on anything but numbers")
     return a // b, a % b
 
 
 def gcd(a: int, b: int) -> int:
-    a, b = abs(int(a | 0)), abs(int(b | 0))
+    a, b = abs(operator.index(a)), abs(operator.index(b))
     while b:
         a, b = b, a % b
     return a
@@ -53,7 +58,7 @@ def gcd(a: int, b: int) -> int:
 def isqrt(number: int) -> int:
     if number < 0:
         raise ValueError
-    number = int(number | 0)
+    number = operator.index(number)
     root = int(number**0.5)
     while root * root > number:
         root -= 1

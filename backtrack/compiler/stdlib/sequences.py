@@ -2,6 +2,7 @@
 
 import array
 import collections
+import operator
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,13 +11,17 @@ import attrs
 from backtrack.compiler.stdlib import builtins
 from backtrack.compiler.stdlib.intrinsics import (
     assume_range,
+    bail_out,
     blank,
+    forbid_shrinking,
+    grow,
     initialize,
+    is_number,
     lowest,
     ones,
-    refuse,
-    resize,
+    shrink,
     unchecked,
+    unsupported,
 )
 from backtrack.compiler.stdlib.numbers import same
 
@@ -48,22 +53,28 @@ class Range:
 
     def __getitem__(self, index: int) -> Any:
         if not isinstance(index, int):
-            refuse("a slice of a range")
+            unsupported("a slice of a range")
         if not -len(self) <= index < len(self):
             raise IndexError
         return self.at(index + len(self) if index < 0 else index)
 
     def __contains__(self, number: int) -> bool:
+        _require_number(number)
         inside = self.start <= number < self.stop if self.step > 0 else self.stop < number <= self.start
         return inside and (number - self.start) % self.step == 0
 
 
-def range_(start: int, stop: int | None = None, step: int = 1) -> Range:
+def _require_number(wanted: Any) -> None:
+    if not is_number(wanted):
+        unsupported("looking for anything but a number among numbers")
+
+
+def range_(start: int, stop: Any = builtins.Missing, step: int = 1) -> Range:
     if step == 0:
         raise ValueError
-    if stop is None:
-        return Range(0, int(start | 0), 1)
-    return Range(int(start | 0), int(stop | 0), int(step | 0))
+    if stop is builtins.Missing:
+        return Range(0, operator.index(start), 1)
+    return Range(operator.index(start), operator.index(stop), operator.index(step))
 
 
 @attrs.frozen(eq=False)
@@ -84,6 +95,7 @@ class Bits:
         return self.mask != 0
 
     def __contains__(self, position: int) -> bool:
+        _require_number(position)
         return position >= 0 and self.mask >> position & 1 == 1
 
     def __getitem__(self, index: int) -> int:
@@ -93,7 +105,8 @@ class Bits:
 def bits_(mask: int) -> Bits:
     if mask < 0:
         raise ValueError
-    return Bits(assume_range(int(mask | 0), 0, mask | 0))
+    mask = operator.index(mask)
+    return Bits(assume_range(mask, 0, mask))
 
 
 @attrs.frozen(eq=False)
@@ -104,7 +117,7 @@ class Slice:
 
     def within(self, size: int) -> range:
         """The indices that it picks from a sequence."""
-        step = 1 if self.step is None else self.step
+        step = 1 if self.step is None else operator.index(self.step)
         first, last = (0, size) if step > 0 else (size - 1, -1)
         return range(_clamp(self.start, first, size, step), _clamp(self.stop, last, size, step), step)
 
@@ -112,7 +125,7 @@ class Slice:
 def _clamp(end: int | None, default: int, size: int, step: int) -> int:
     if end is None:
         return default
-    index = int(end | 0)
+    index = operator.index(end)
     return max(index + size, -(step < 0)) if index < 0 else min(index, size - (step < 0))
 
 
@@ -128,7 +141,7 @@ class Sequence:
 
     def __getitem__(self: Any, where: Any) -> Any:
         if not isinstance(where, Slice):
-            return self[where | 0]
+            return self[operator.index(where)]
         indices = where.within(len(self))
         part = blank(self, len(indices))
         for position, index in enumerate(indices):
@@ -137,14 +150,14 @@ class Sequence:
 
     def __add__(self: Any, other: Any) -> Any:
         if not _alike(self, other):
-            refuse("+ on sequences of different classes")
+            unsupported("+ on sequences of different classes")
         both = blank(self, len(self) + len(other))
         for position, item in enumerate(builtins.chain(self, other)):
             initialize(both, position, item)
         return both
 
     def __mul__(self: Any, times: int) -> Any:
-        many = blank(self, len(self) * max(times, 0))
+        many = blank(self, len(self) * max(operator.index(times), 0))
         for turn in range(times):
             for position, item in enumerate(self):
                 initialize(many, turn * len(self) + position, item)
@@ -155,7 +168,7 @@ class Sequence:
     def __eq__(self: Any, other: Any) -> bool:
         if not _alike(self, other):
             if not (other is None or isinstance(other, (int, float, str, list, tuple))) or isinstance(other, Bits):
-                refuse("== on sequences of different classes")
+                unsupported("== on sequences of different classes")
             return False
         return len(self) == len(other) and _agreement(self, other) == len(self)
 
@@ -182,7 +195,7 @@ class Sequence:
 def _require_element(sequence: Any, wanted: Any) -> None:
     if isinstance(sequence, (bytes, bytearray)):
         if not isinstance(wanted, int):
-            refuse("a search for bytes among bytes")
+            unsupported("looking for bytes among bytes")
         if not 0 <= wanted < 256:
             raise ValueError
 
@@ -195,7 +208,7 @@ def _alike(a: Any, b: Any) -> bool:
 def _agreement(a: Any, b: Any) -> int:
     """The length of the common start of two sequences."""
     if not _alike(a, b):
-        refuse("a comparison of sequences of different classes")
+        unsupported("a comparison of sequences of different classes")
     for position in range(min(len(a), len(b))):
         if not same(a[position], b[position]):
             return position
@@ -208,16 +221,19 @@ class MutableSequence(Sequence):
     @unchecked
     def append(self: Any, item: Any) -> None:
         size = len(self)
-        resize(self, size + 1)
+        grow(self, size + 1)
         self[size] = item
 
     def extend(self: Any, items: Any) -> None:
-        for item in (
-            list(items) if isinstance(items, (list, bytearray, array.array, collections.deque)) else items
-        ):  # they may be these very items
+        if isinstance(self, array.array) and isinstance(items, array.array):
+            unsupported("extending an array by an array")
+        # They may be these very items, and a bytearray takes all before it changes.
+        is_copied = isinstance(items, (list, bytearray, collections.deque)) or isinstance(self, bytearray)
+        for item in list(items) if is_copied else items:
             self.append(item)
 
     def __iadd__(self: Any, items: Any) -> Any:
+        _require_list(self)
         self.extend(items)
         return self
 
@@ -226,25 +242,25 @@ class MutableSequence(Sequence):
         return self
 
     def insert(self: Any, index: int, item: Any) -> None:
-        place = _clamp(index, 0, len(self), 1)
+        place = _clamp(operator.index(index), 0, len(self), 1)
         self.append(item)
         for position in range(len(self) - 1, place, -1):
             self[position] = self[position - 1]
         self[place] = item
 
     def pop(self: Any, index: int = -1) -> Any:
-        item = self[index]
+        item = self[operator.index(index)]
         if index != -1:
             for position in range(index % len(self), len(self) - 1):
                 self[position] = self[position + 1]
-        resize(self, len(self) - 1)
+        shrink(self, len(self) - 1)
         return item
 
     def remove(self: Any, item: Any) -> None:
         self.pop(self.index(item))
 
     def clear(self: Any) -> None:
-        resize(self, 0)
+        shrink(self, 0)
 
     def copy(self: Any) -> Any:
         return self[:]
@@ -254,15 +270,27 @@ class MutableSequence(Sequence):
             self[position], self[~position] = self[~position], self[position]
 
     def sort(self: Any, *, key: Any = None, reverse: bool = False) -> None:
-        for position, item in enumerate(sorted(self, key=key, reverse=reverse)):
-            self[position] = item
+        items = self.copy()
+        if key is not None:  # Python shows it an empty list
+            self.clear()
+        items = sorted(items, key=key, reverse=reverse)
+        if key is None:
+            for position, item in enumerate(items):
+                self[position] = item
+        elif self:
+            raise ValueError
+        else:
+            self.extend(items)
 
     def __setitem__(self: Any, where: Any, items: Any) -> None:
         if not isinstance(where, Slice) or where.step is not None:
-            refuse("an assignment to anything but an element or a plain slice")
-        new, indices = list(items), where.within(len(self))
+            unsupported("an assignment to anything but an element or a plain slice")
+        _require_list(self)
+        indices, size, new = where.within(len(self)), len(self), list(items)
+        if len(self) != size:
+            bail_out("a list changes its size while a slice of it is assigned")
         tail = self[indices.start + len(indices) :]
-        resize(self, indices.start)
+        shrink(self, indices.start)
         for item in builtins.chain(new, tail):
             self.append(item)
 
@@ -271,6 +299,11 @@ class MutableSequence(Sequence):
             self[where] = ()
         else:
             self.pop(where)
+
+
+def _require_list(sequence: Any) -> None:
+    if not isinstance(sequence, list):
+        unsupported("+=, or a change to a slice, on an array")
 
 
 class Deque:
@@ -284,6 +317,12 @@ class Deque:
     )
     extend = MutableSequence.extend
 
+    def __iter__(self: Any) -> Iterator[Any]:
+        return elements_at(self, range(len(self)))
+
+    def __reversed__(self: Any) -> Iterator[Any]:
+        return elements_at(self, range(len(self) - 1, -1, -1))
+
     def pop(self: Any) -> Any:
         return MutableSequence.pop(self)
 
@@ -292,6 +331,17 @@ class Deque:
 
     def appendleft(self: Any, item: Any) -> None:
         MutableSequence.insert(self, 0, item)
+
+
+def elements_at(sequence: Any, positions: range) -> Iterator[Any]:
+    """Yield all the elements, as a deque does: it raises if it is changed meanwhile."""
+    forbid_shrinking(sequence)
+    for position in positions:
+        if len(sequence) != len(positions):
+            raise RuntimeError
+        yield sequence[position]
+    if len(sequence) != len(positions):
+        raise RuntimeError
 
 
 def deque_(items: Any = ()) -> Any:

@@ -1,9 +1,10 @@
 """The methods of `str`. A string is a row of code points that never changes, so its parts need no copy."""
 
+import operator
 from collections.abc import Iterator
 from typing import Any
 
-from backtrack.compiler.stdlib.intrinsics import assume_range, code_at, refuse, substring, text_from
+from backtrack.compiler.stdlib.intrinsics import assume_range, code_at, substring, text_from, unsupported
 from backtrack.compiler.stdlib.sequences import Slice
 
 
@@ -16,18 +17,18 @@ def ord_(letter: str) -> Any:
 def chr_(code: int) -> Any:
     if not 0 <= code < 0x110000:
         raise ValueError
-    return text_from([assume_range(code | 0, 0, 0x10FFFF)])
+    return text_from([assume_range(operator.index(code), 0, 0x10FFFF)])
 
 
 def bin_(number: int) -> Any:
-    size = abs(number | 0)
+    size = abs(operator.index(number))
     digits = [48 + (size >> place & 1) for place in range(max(size.bit_length(), 1) - 1, -1, -1)]
     return "-0b"[number >= 0 :] + text_from(digits)
 
 
 def _text(thing: Any) -> Any:
     if not isinstance(thing, str):
-        refuse("a string method on anything but one string")
+        unsupported("a string method on anything but one string")
     return thing
 
 
@@ -55,7 +56,7 @@ class String:
     def __eq__(self: Any, other: Any) -> bool:
         if not isinstance(other, str):
             if not (other is None or isinstance(other, (int, float, list, tuple))):
-                refuse("== on a string and an object")
+                unsupported("== on a string and an object")
             return False
         return len(self) == len(other) and self.startswith(other)
 

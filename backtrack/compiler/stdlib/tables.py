@@ -1,5 +1,6 @@
 """Sets and dictionaries, as hash tables made of lists. Python runs this same code to build the initial ones."""
 
+import collections
 import enum
 from collections.abc import Iterator
 from numbers import Integral
@@ -10,13 +11,18 @@ import attrs
 from backtrack.compiler.stdlib.intrinsics import (
     any_order,
     derived,
+    forbid_shrinking,
+    has_own,
+    in_advance,
     in_no_order,
     may_change_state,
     narrow,
-    refuse,
+    never,
     require_any_order,
     unchecked,
+    unsupported,
 )
+from backtrack.compiler.stdlib.sequences import Sequence
 
 _MASK = (1 << 31) - 1
 
@@ -31,7 +37,7 @@ def digest(key: Any) -> Any:
     if key is None:
         return 0
     if not isinstance(key, (tuple, str)):
-        refuse("a key that is no integer, string or tuple")
+        unsupported("a key that is no integer, string or tuple")
     mixed = 0
     for item in key:
         mixed = (mixed & _MASK) * 41 + (ord(item) if isinstance(key, str) else narrow(item, digest)) & _MASK
@@ -126,7 +132,10 @@ class FrozenSet(Table):
 
     def intersection(self, other: Any) -> Any:
         table = _table(other)
-        return self._like(key for key in self.members if key in table)
+        common = self._like(key for key in self.members if key in table)
+        if never():  # Python takes either of two equal members, such as 1 and True
+            common._append(table.members[0])
+        return common
 
     def difference(self, other: Any) -> Any:
         table = _table(other)
@@ -137,10 +146,10 @@ class FrozenSet(Table):
         return _filled(self.difference(table), (key for key in table.members if key not in self))
 
     def isdisjoint(self, other: Any) -> bool:
-        return not any(key in self for key in other)
+        return not any(key in self for key in _listed(other))
 
     def issuperset(self, other: Any) -> bool:
-        return all(key in self for key in other)
+        return all(key in self for key in _listed(other))
 
     def issubset(self, other: Any) -> bool:
         table = _table(other)
@@ -197,10 +206,13 @@ class Set(FrozenSet):
             self._drop_last()
 
     def update(self, other: Any) -> None:
-        _filled(self, other)
+        any_order(False)
+        for key in _listed(other):
+            self.add(key)
 
     def difference_update(self, other: Any) -> None:
-        for key in _table(other).members[:]:
+        any_order(False)
+        for key in other.members[:] if isinstance(other, FrozenSet) else other:
             self.discard(key)
 
     def __ior__(self, other: Any) -> Self:
@@ -231,12 +243,17 @@ def _filled(table: Any, items: Any) -> Any:
 
 
 def _table(items: Any) -> Any:
-    return items if isinstance(items, FrozenSet) else frozenset_(items)
+    return items if isinstance(items, FrozenSet) else in_advance(frozenset_, items)
+
+
+def _listed(items: Any) -> Any:
+    """Return a set's members as they lie, for a loop that is known not to mind their order."""
+    return items.members if isinstance(items, FrozenSet) else items
 
 
 def _operand(other: Any) -> Any:
     if not isinstance(other, FrozenSet):
-        refuse("an operator on a set and something else")
+        unsupported("an operator on a set and something else")
     return other
 
 
@@ -279,7 +296,7 @@ class Counts(Mapping):
         return self._get(key, 0)
 
     def _keys(self, *_: Any) -> Any:
-        refuse("anything but [key] on a defaultdict(int)")
+        unsupported("anything but [key] on a defaultdict(int)")
 
     __len__ = __contains__ = _keys
 
@@ -306,9 +323,11 @@ class Dict(Mapping):
         self.contents.pop(first)
 
     def pop(self, key: Any, *default: Any) -> Any:
+        if len(default) > 1:
+            raise TypeError
         if default and key not in self:
             return default[0]
-        value = self[key]
+        value = Dict.__getitem__(self, key)
         del self[key]
         return value
 
@@ -323,9 +342,12 @@ class Dict(Mapping):
         self.contents.clear()
 
     def copy(self) -> Any:
+        if isinstance(self, (collections.Counter, collections.defaultdict)):
+            unsupported("a copy of a Counter or a defaultdict")
         return dict_(self)
 
-    def items(self) -> Iterator[tuple[Any, Any]]:
+    def _pairs(self) -> Iterator[tuple[Any, Any]]:
+        forbid_shrinking(self.members)
         size = len(self)
         for position in range(size):
             yield self.members[position], self.contents[position]
@@ -333,21 +355,53 @@ class Dict(Mapping):
                 raise RuntimeError
 
     def __iter__(self) -> Iterator[Any]:
-        return (key for key, _ in self.items())
+        return (key for key, _ in self._pairs())
 
-    keys = __iter__
+    def keys(self) -> "Keys":
+        return Keys(self)
 
-    def values(self) -> Iterator[Any]:
-        return (value for _, value in self.items())
+    def values(self) -> "Values":
+        return Values(self)
+
+    def items(self) -> "Items":
+        return Items(self)
+
+
+@attrs.frozen(eq=False)
+class DictView:
+    table: Dict
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+
+class Keys(DictView):
+    def __iter__(self) -> Iterator[Any]:
+        return self.table.__iter__()
+
+    def __contains__(self, key: Any) -> bool:
+        return key in self.table
+
+
+class Values(DictView):
+    def __iter__(self) -> Iterator[Any]:
+        return (value for _, value in self.table._pairs())
+
+    __contains__ = Sequence.__contains__
+
+
+class Items(DictView):
+    def __iter__(self) -> Iterator[Any]:
+        return self.table._pairs()
+
+    def __contains__(self, pair: Any) -> bool:
+        return pair[0] in self.table and Sequence.__contains__(self, pair)
 
 
 @attrs.frozen(eq=False)
 class Counter(Dict):
     def __getitem__(self, key: Any) -> Any:
         return self._get(key, 0)
-
-    def copy(self) -> Any:
-        refuse("a copy of a Counter")
 
 
 @attrs.frozen(eq=False)
@@ -377,6 +431,8 @@ class SetDefaults(Dict):
 
 
 def dict_(items: Any = ()) -> Any:
+    if has_own(items, "keys"):
+        unsupported("dict of an object with its own keys")
     table = Dict([], [0] * 16, [], [])
     for key, value in items.items() if isinstance(items, Dict) else items:
         table[key] = value

@@ -1,12 +1,11 @@
-"""Type inference. A plugin is translated again and again, each pass widening these facts, until none changes."""
+"""Type inference. A kernel is translated again and again, each pass widening these types, until none changes."""
 
-from backtrack.compiler.codegen.builder import Unsupported
+from backtrack.compiler.signals import Unsupported
 from backtrack.compiler.types.types import (
     GREATEST,
     LEAST,
     Cell,
     Int,
-    Lanes,
     List,
     Nothing,
     Snapshot,
@@ -14,11 +13,12 @@ from backtrack.compiler.types.types import (
     Struct,
     Type,
     Union,
+    Vector,
     within,
 )
 
 _SIZES = (31, (1 << 15) - 1, (1 << 31) - 1, GREATEST)
-"""Limits are rounded up to one of these, so that one compilation serves many sizes of a problem."""
+"""Intervals are rounded up to one of these, so that one compilation serves many sizes of data."""
 
 
 def rounded(low: int, high: int, classes: frozenset[type]) -> Int:
@@ -37,7 +37,7 @@ class TypeInference:
     def __init__(self) -> None:
         self.changed = False
         self.flags: set[str] = set()
-        """What has been learnt about the plugin as a whole."""
+        """What is known about the program as a whole."""
         self._cells: dict[object, Cell] = {}
         self._lists: dict[object, List] = {}
 
@@ -48,15 +48,15 @@ class TypeInference:
         """Return the type of the lists that are made at a site."""
         return self._lists.setdefault((site, cls), List(cls))
 
-    def note(self, flags: set[str], mark: str) -> None:
-        self.changed |= mark not in flags
-        flags.add(mark)
+    def note(self, flags: set[str], flag: str) -> None:
+        self.changed |= flag not in flags
+        flags.add(flag)
 
-    def spread(self, kind: Type, mark: str) -> None:
-        """Mark every list that can be reached from a type."""
+    def spread(self, kind: Type, flag: str) -> None:
+        """Set a flag on every list that can be reached from a type."""
         for item in within(kind):
             if isinstance(item, List):
-                self.note(item.flags, mark)
+                self.note(item.flags, flag)
 
     def widen(self, cell: Cell, kind: Type) -> None:
         """Widen a cell until it can hold a type."""
@@ -75,9 +75,9 @@ class TypeInference:
         match a, b:
             case Int(), Int():
                 return _join_integers(a, b, widen)
-            case Int() | Lanes(), Int() | Lanes():
-                left, right = (kind.each if isinstance(kind, Lanes) else kind for kind in (a, b))
-                return Lanes(_join_integers(left, right, widen))
+            case Int() | Vector(), Int() | Vector():
+                left, right = (kind.each if isinstance(kind, Vector) else kind for kind in (a, b))
+                return Vector(_join_integers(left, right, widen))
             case Struct(), Struct() if len(a.items) == len(b.items):
                 items = (self.join(i, j, (site, n), widen) for n, (i, j) in enumerate(zip(a.items, b.items)))
                 return Struct(tuple(items), a.cls, a.names)

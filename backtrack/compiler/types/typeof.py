@@ -4,12 +4,12 @@ import array
 import collections
 import enum
 import itertools
-import sys
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from backtrack.compiler.codegen.builder import Unsupported
-from backtrack.compiler.stdlib import STAND_INS, stand_in
+from backtrack.compiler.signals import Unsupported
+from backtrack.compiler.stdlib import MODELS, model
+from backtrack.compiler.types.classes import is_numpy, is_record, overrides, reader, require_plain
 from backtrack.compiler.types.inference import TypeInference, rounded
 from backtrack.compiler.types.types import (
     Cell,
@@ -22,8 +22,8 @@ from backtrack.compiler.types.types import (
     Text,
     Type,
     Unset,
-    limits,
-    numpy_limits,
+    interval,
+    numpy_interval,
 )
 from backtrack.introspect.objects import attributes
 
@@ -41,50 +41,29 @@ class Reserve(NamedTuple):
     holds: Type = Nothing()
 
 
-def is_written_in_python(cls: type) -> bool:
-    return cls.__flags__ & (1 << 9 | 1 << 8) == 1 << 9  # a heap type that is not immutable
-
-
-def require_tuple_manners(cls: type) -> None:
-    """Refuse a subclass of `tuple` that is read, compared or hashed in a way of its own."""
-    for name in ("getitem", "iter", "len", "hash", "eq", "ne", "lt", "le", "gt", "ge", "radd"):
-        if getattr(cls, f"__{name}__", None) is not getattr(tuple, f"__{name}__", None):
-            raise Unsupported(f"a tuple with its own __{name}__")
-
-
-def is_record(thing: object) -> bool:
-    """Tell whether a thing is an object of a plain Python class, which is known by its attributes."""
-    python_classes = all(map(is_written_in_python, type(thing).__mro__[:-1])) and not isinstance(thing, enum.Enum)
-    return python_classes and type(thing) is not object and type(thing).__module__ not in sys.stdlib_module_names
-
-
-def is_numpy(cls: type, *names: str) -> bool:
-    return cls.__module__ == "numpy" and issubclass(cls, tuple(getattr(sys.modules["numpy"], name) for name in names))
-
-
 def element_type(buffer: Any) -> Type:
     """Return the type of the elements of `bytes`, a `bytearray`, an `array.array` or a numpy array."""
     if is_numpy(type(buffer), "ndarray"):
         cls = buffer.dtype.type
-        if buffer.dtype.kind in "iub" and buffer.dtype.isnative and str(buffer.dtype) != "uint64":
-            return Int(*numpy_limits(cls), frozenset({cls}))
+        if _fits(buffer.dtype):
+            return Int(*numpy_interval(cls), frozenset({cls}))
         if str(buffer.dtype) == "float64":
-            return Float(cls)
+            return Float(frozenset({cls}))
         raise Unsupported(f"an array of {buffer.dtype}")
     code = getattr(buffer, "typecode", "B")
     if code not in "bBhHiIlqd":
         raise Unsupported(f"an array of type code {code!r}")
-    return Float() if code == "d" else Int(*limits(code))
+    return Float() if code == "d" else Int(*interval(code))
 
 
-class Observer:
+class Typer:
     def __init__(self, inference: TypeInference) -> None:
-        self._facts = inference
+        self._inference = inference
         self._lists: dict[int, tuple[List, object]] = {}
-        self._stand_ins: dict[int, tuple[object, object]] = {}
+        self._models: dict[int, tuple[object, object]] = {}
         self._depth = 0
 
-    def observe(self, values: Sequence[Any]) -> Type:
+    def typeof(self, values: Sequence[Any]) -> Type:
         """Return a type that holds all the values."""
         if self._depth > DEEPEST:
             raise Unsupported("data that contains itself")
@@ -94,7 +73,7 @@ class Observer:
         try:
             for cls in classes:
                 alike = values if len(classes) == 1 else [value for value in values if type(value) is cls]
-                kind = self._facts.join(kind, self._alike(cls, alike), object())
+                kind = self._inference.join(kind, self._alike(cls, alike), object())
         finally:
             self._depth -= 1
         return kind
@@ -103,37 +82,36 @@ class Observer:
         first = values[0]
         if cls in (int, bool):
             return rounded(min(values), max(values), frozenset({cls}))
-        if is_numpy(cls, "integer", "bool_") and cls.__name__ != "uint64":
-            return Int(*numpy_limits(cls), frozenset({cls}))
+        if is_numpy(cls, "integer", "bool_") and _fits(first.dtype):
+            return Int(*numpy_interval(cls), frozenset({cls}))
         if cls is float or is_numpy(cls, "float64"):
-            return Float(cls)
+            return Float(frozenset({cls}))
         if cls is str:
             return Text()
         if first is None or first is Unset:
             return Static(first)
         if cls is Reserve:
             return List(list, Cell(first.holds))
-        if issubclass(cls, tuple):
-            require_tuple_manners(cls)
+        require_plain(cls)
         if issubclass(cls, enum.Enum) and _is_bare_enum(cls):
-            return Struct(tuple(self.observe([getattr(v, name) for v in cls]) for name in MEMBER), cls, MEMBER)
+            return Struct(tuple(self.typeof([getattr(v, name) for v in cls]) for name in MEMBER), cls, MEMBER)
         if cls is collections.deque and all(value.maxlen is None for value in values):
-            return self._shared(List(cls, Cell(self.observe([item for value in values for item in value]))), values)
+            return self._shared(List(cls, Cell(self.typeof([item for value in values for item in value]))), values)
         if cls is tuple and len(set(map(len, values))) == 1 and (len(first) <= SHORT or _is_mixed(first)):
-            return Struct(tuple(map(self.observe, zip(*values))))
+            return Struct(tuple(map(self.typeof, zip(*values))))
         if cls in (tuple, list) or (issubclass(cls, tuple) and not hasattr(cls, "_fields")):
             elements = list(itertools.chain.from_iterable(values))
-            return self._shared(List(cls, Cell(self.observe(elements))), values)
+            return self._shared(List(cls, Cell(self.typeof(elements))), values)
         if cls in (bytes, bytearray, array.array) or (cls.__name__ == "ndarray" and is_numpy(cls, "ndarray")):
             return self._buffers(cls, values)
-        if cls in STAND_INS:
-            return self.observe([stand_in(value, self._stand_ins) for value in values])
+        if cls in MODELS:
+            return self.typeof([model(value, self._models) for value in values])
         if issubclass(cls, tuple) and hasattr(cls, "_fields"):
-            return Struct(tuple(map(self.observe, zip(*values))), cls, cls._fields)
+            return Struct(tuple(map(self.typeof, zip(*values))), cls, cls._fields)
         if is_record(first):
             names = tuple(sorted({name for value in values for name in attributes(value)}))
-            columns = ([getattr(value, name, Unset) for value in values] for name in names)
-            return Struct(tuple(map(self.observe, columns)), cls, names)
+            columns = (list(map(reader(cls, name), values)) for name in names)
+            return Struct(tuple(map(self.typeof, columns)), cls, names)
         raise Unsupported(f"an object of the class {cls.__name__}")
 
     def _buffers(self, cls: type, values: Sequence[Any]) -> Type:
@@ -149,13 +127,19 @@ class Observer:
     def _shared(self, kind: List, values: Sequence[Any]) -> List:
         """Give one type to lists that are one object."""
         for value in values if not issubclass(kind.cls, tuple) else ():
-            self._facts.merge(kind, self._lists.setdefault(id(value), (kind, value))[0])
+            self._inference.merge(kind, self._lists.setdefault(id(value), (kind, value))[0])
         return kind
 
 
+def _fits(dtype: Any) -> bool:
+    """Tell whether numpy's integers or booleans of some type fit 63 bits and a sign."""
+    return bool(dtype.kind in "iub" and dtype.isnative and str(dtype) != "uint64")
+
+
 def _is_bare_enum(cls: type) -> bool:
-    """Tell whether the members are nothing but themselves: no numbers, strings or flags."""
-    return cls.__mro__[1:] == (enum.Enum, object)
+    """Tell whether the members are nothing but themselves: no numbers, strings or flags, and equal to no other."""
+    computed = any(name in vars(cls) for name in ("__hash__", "__ne__", "name", "value"))
+    return cls.__mro__[1:] == (enum.Enum, object) and not overrides(cls, "__eq__") and not computed
 
 
 def _is_mixed(items: tuple[Any, ...]) -> bool:

@@ -5,6 +5,7 @@ store or pack a value of any type.
 """
 
 import functools
+import re
 import struct
 import sys
 from collections.abc import Iterator
@@ -12,12 +13,16 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from backtrack.compiler.codegen.builder import Unsupported, text_constant
+from backtrack.compiler.signals import Unsupported
 
 LEAST, GREATEST = -(1 << 63), (1 << 63) - 1
 LONGEST = (1 << 31) - 1
 """The most elements in a list."""
 LANES = 16
+"""The elements of a vector."""
+ENCODING = "utf-32-le", "surrogatepass"
+TEXT_CONSTANT = re.compile(r"@text\.([0-9a-f]*)")
+"""The address of a string. Its name spells it out, in digits, so that a user's text is never code."""
 
 
 class Type:
@@ -53,7 +58,7 @@ class Nothing(Type):
 
 @attrs.frozen(slots=False)
 class Int(Type):
-    """An integer or a boolean within known limits, which prove most checks needless."""
+    """An integer or a boolean within a known interval, which proves most checks needless."""
 
     low: int = LEAST
     high: int = GREATEST
@@ -66,8 +71,8 @@ class Int(Type):
 
 
 @attrs.frozen
-class Lanes(Type):
-    """An integer for each of `LANES` candidates: a vector, or the first of a ramp whose slope is 1 or -1."""
+class Vector(Type):
+    """`LANES` integers: all of them, or if they form a ramp whose slope is 1 or -1, the first."""
 
     each: Int = attrs.field()
     slope: int = 0
@@ -100,7 +105,8 @@ class Lanes(Type):
 
 @attrs.frozen
 class Float(Type):
-    cls: type = float
+    classes: frozenset[type] = frozenset({float})
+    """What it may be in Python: `float`, or numpy's."""
 
     @property
     def formats(self) -> tuple[str, ...]:
@@ -108,7 +114,7 @@ class Float(Type):
 
     @property
     def family(self) -> object:
-        return self.cls
+        return self.classes
 
 
 @attrs.frozen
@@ -231,7 +237,7 @@ CHANGED, WATCHED, UNORDERED, DERIVED = "is changed", "counts in the checksum", "
 
 @attrs.frozen
 class View(Type):
-    """The prefix: the start of the engine's own list, lent to a hook."""
+    """The start of a list of the kernel's, lent to a callback."""
 
     of: List
     longest: int
@@ -249,6 +255,18 @@ class Value(NamedTuple):
     type: Type
     parts: tuple[str, ...] = ()
     """LLVM operands."""
+
+
+class Method(NamedTuple):
+    function: Any
+    receiver: Value
+
+
+class Callback(NamedTuple):
+    """A method of the user's, as the kernel calls it."""
+
+    name: str
+    method: object
 
 
 class Snapshot(tuple[Any, ...]):
@@ -273,7 +291,12 @@ def real(number: float) -> Value:
 
 
 def text(string: str) -> Value:
-    return Value(Text(), (text_constant(string), str(len(string))))
+    return Value(Text(), (f"@text.{string.encode(*ENCODING).hex()}", str(len(string))))
+
+
+def constant_text(address: str) -> str | None:
+    match = TEXT_CONSTANT.fullmatch(address)
+    return bytes.fromhex(match[1]).decode(*ENCODING) if match else None
 
 
 def static(thing: object) -> Value:
@@ -323,17 +346,15 @@ def stride(kind: Type) -> int:
     return layout(kind.formats)[1].size
 
 
-def limits(code: str) -> tuple[int, int]:
+def interval(code: str) -> tuple[int, int]:
     """Return the least and greatest integer of a `struct` code, as far as 63 bits go."""
-    result_interval = 1 << 8 * struct.calcsize(code)
-    return (
-        (-result_interval // 2, result_interval // 2 - 1) if code.islower() else (0, min(result_interval - 1, GREATEST))
-    )
+    size = 1 << 8 * struct.calcsize(code)
+    return (-size // 2, size // 2 - 1) if code.islower() else (0, min(size - 1, GREATEST))
 
 
-def numpy_limits(cls: type) -> tuple[int, int]:
+def numpy_interval(cls: type) -> tuple[int, int]:
     code = sys.modules["numpy"].dtype(cls).char
-    return (0, 1) if code == "?" else limits(code)
+    return (0, 1) if code == "?" else interval(code)
 
 
 def is_boolean(cls: type) -> bool:
@@ -342,4 +363,4 @@ def is_boolean(cls: type) -> bool:
 
 @functools.lru_cache(maxsize=1024)
 def _narrowest(low: int, high: int) -> str:
-    return next(code for code in "BbHhIiq" if limits(code)[0] <= low and high <= limits(code)[1])
+    return next(code for code in "BbHhIiq" if interval(code)[0] <= low and high <= interval(code)[1])

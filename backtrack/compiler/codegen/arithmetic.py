@@ -1,0 +1,275 @@
+"""Python's arithmetic on machine numbers. Wherever the two would differ, the code bails out."""
+
+import functools
+import itertools
+import math
+import operator
+from collections.abc import Callable
+
+from backtrack.compiler.codegen.builder import Builder
+from backtrack.compiler.signals import WRONG_TYPE, Unreachable, Unsupported
+from backtrack.compiler.types.types import (
+    GREATEST,
+    LEAST,
+    Float,
+    Int,
+    Value,
+    Vector,
+    integer,
+    is_boolean,
+    known,
+    numpy_interval,
+)
+
+EXACT = 1 << 53
+"""Up to here every integer is a float."""
+
+PREDICATES = {"lt": "slt", "le": "sle", "gt": "sgt", "ge": "sge", "eq": "eq", "ne": "ne"}
+_PLAIN = frozenset({int, bool, float})
+_OVERFLOW, _BY_ZERO = "an integer passes 63 bits", "a division by zero"
+
+
+def is_number(value: Value) -> bool:
+    return isinstance(value.type, Int | Float)
+
+
+def interval_of(value: Value) -> Int:
+    """Return the type of a value that Python requires to be an integer."""
+    if isinstance(value.type, Vector):
+        raise Unsupported("a vector in place of one integer")
+    if not isinstance(value.type, Int):
+        raise Unreachable(WRONG_TYPE)
+    return value.type
+
+
+def check_range(ir: Builder, value: Value, low: int, high: int, reason: str, always: bool = False) -> Value:
+    """Bail out unless an integer lies from `low` to `high`. Unchecked code takes it on trust, unless `always`."""
+    kind = interval_of(value)
+    if kind.high < low or kind.low > high:
+        raise Unreachable(reason)
+    if kind.low < low and (ir.checked or always):
+        ir.guard(ir.emit(f"icmp sge i64 {value.parts[0]}, {low}"), reason)
+    if kind.high > high and (ir.checked or always):
+        ir.guard(ir.emit(f"icmp sle i64 {value.parts[0]}, {high}"), reason)
+    return Value(Int(max(kind.low, low), min(kind.high, high), kind.classes), value.parts)
+
+
+def binary(ir: Builder, name: str, a: Value, b: Value) -> Value:
+    """Apply the operator that the `operator` module calls `name` to two numbers."""
+    if name == "truediv" or not (isinstance(a.type, Int) and isinstance(b.type, Int)):
+        return _real(ir, name, a, b)
+    if name not in _RULES:
+        raise Unreachable(WRONG_TYPE)
+    if name not in ("and", "or", "xor") and _are_numpy_booleans(a.type.classes, b.type.classes):
+        raise Unsupported("arithmetic on numpy booleans")
+    classes = result_classes(name, a.type.classes, b.type.classes)
+    result = _RULES[name](ir, name, a, b)
+    for cls in sorted(classes - _PLAIN, key=str):  # numpy wraps a result around, and rejects an operand beyond its type
+        reason = f"an integer does not fit numpy's {cls.__name__}"
+        *_, result = (check_range(ir, value, *numpy_interval(cls), reason, True) for value in (a, b, result))
+    kind = interval_of(result)
+    return Value(Int(kind.low, kind.high, classes), (str(kind.low),) if kind.low == kind.high else result.parts)
+
+
+def compare(ir: Builder, name: str, a: Value, b: Value) -> Value:
+    classes = result_classes(name, _classes(a), _classes(b))
+    if isinstance(a.type, Int) and isinstance(b.type, Int):
+        sure = settled(name, a.type, b.type)
+        if sure is not None:
+            return Value(Int(sure, sure, classes), (str(sure),))
+        return ir.boolean(ir.emit(f"icmp {PREDICATES[name]} i64 {a.parts[0]}, {b.parts[0]}"), classes)
+    left, right = (as_real(ir, value, exact=True) for value in (a, b))
+    return ir.boolean(ir.emit(f"fcmp {'une' if name == 'ne' else 'o' + name} double {left}, {right}"), classes)
+
+
+def settled(name: str, a: Int, b: Int) -> int | None:
+    """Return the outcome of a comparison, if the intervals alone decide it."""
+    if name in ("eq", "ne") and a.low <= b.high and b.low <= a.high and not a.low == a.high == b.low == b.high:
+        return None
+    outcomes = {getattr(operator, name)(i, j) for i in (a.low, a.high) for j in (b.low, b.high)}
+    return int(outcomes.pop()) if len(outcomes) == 1 else None
+
+
+def unary(ir: Builder, name: str, value: Value) -> Value:
+    """Apply `neg`, `pos`, `invert` or `abs` to a number."""
+    kind = value.type
+    if isinstance(kind, Int):
+        if any(is_boolean(cls) for cls in kind.classes - _PLAIN):
+            raise Unsupported("arithmetic on numpy booleans")
+        if name == "pos" or (name == "abs" and kind.low >= 0):
+            return binary(ir, "add", value, integer(0))
+        if name == "invert":
+            return binary(ir, "sub", integer(-1), value)
+        negated = binary(ir, "sub", integer(0), value)
+        if name == "neg":
+            return negated
+        size = Int(0, min(max(-kind.low, kind.high), GREATEST), interval_of(negated).classes)
+        return Value(size, (ir.call("llvm.abs.i64", "i64", f"i64 {value.parts[0]}", "i1 false"),))
+    if name == "invert":
+        raise Unreachable(WRONG_TYPE)
+    if name == "abs":
+        return Value(kind, (ir.call("llvm.fabs.f64", "double", f"double {value.parts[0]}"),))
+    return value if name == "pos" else Value(kind, (ir.emit(f"fneg double {value.parts[0]}"),))
+
+
+def as_real(ir: Builder, value: Value, exact: bool = False) -> str:
+    if isinstance(value.type, Float):
+        return value.parts[0]
+    low, high = (-EXACT, EXACT) if exact else (LEAST, GREATEST)
+    value = check_range(ir, value, low, high, "an integer is too large to be a float exactly", True)
+    return ir.emit(f"sitofp i64 {value.parts[0]} to double")
+
+
+def as_integer(ir: Builder, value: Value, rounding: str = "trunc") -> Value:
+    """Return a number as a plain `int`, rounded by one of LLVM's rules."""
+    if isinstance(value.type, Int):
+        return Value(Int(value.type.low, value.type.high), value.parts)
+    whole = ir.call(f"llvm.{rounding}.f64", "double", f"double {as_real(ir, value)}")
+    size = ir.call("llvm.fabs.f64", "double", f"double {whole}")
+    ir.guard(ir.emit(f"fcmp olt double {size}, {1 << 62}.0"), "a float is too large for an integer")
+    return Value(Int(-1 << 62, 1 << 62), (ir.emit(f"fptosi double {whole} to i64"),))
+
+
+def mathematics(ir: Builder, function: str, *arguments: Value) -> Value:
+    """Call the function of the C library that Python calls. Python raises where it gives no finite result."""
+    reals = (f"double {as_real(ir, value)}" for value in arguments)
+    if function == "sqrt":
+        result = ir.call("llvm.sqrt.f64", "double", *reals)
+    else:
+        result = ir.call(function, "double", *reals, promises="nobuiltin nounwind willreturn memory(none)")
+    size = ir.call("llvm.fabs.f64", "double", f"double {result}")
+    ir.guard(ir.emit(f"fcmp olt double {size}, 0x7FF0000000000000"), f"{function} has no finite result")
+    return Value(Float(), (result,))
+
+
+def result_interval(name: str, a: Int, b: Int) -> tuple[int, int]:
+    """Return the interval of the result of an integer operator, which may pass 64 bits."""
+    if name in ("and", "or", "xor"):
+        if a.low == a.high and b.low == b.high:
+            exact = getattr(operator, f"__{name}__")(a.low, b.low)
+            return exact, exact
+        if name == "and" and (a.low >= 0 or b.low >= 0):
+            return 0, min(side.high for side in (a, b) if side.low >= 0)
+        size = 1 << max(max(side.high, ~side.low, 0) for side in (a, b)).bit_length()
+        return 0 if a.low >= 0 and b.low >= 0 else -size, size - 1
+    if name == "mod" and not (a.low == a.high and b.low == b.high != 0):
+        highest = min(a.high, b.high - 1) if a.low >= 0 and b.low >= 0 else b.high - 1
+        return min(b.low + 1, 0), max(highest, 0)
+    rights = {b.low, b.high}
+    if name in ("floordiv", "mod"):
+        rights = {n for n in (*rights, -1, 1) if n and b.low <= n <= b.high}
+    if name in ("lshift", "rshift"):
+        rights = {min(max(n, 0), 64) for n in rights}
+    corners = list(itertools.starmap(getattr(operator, name), itertools.product((a.low, a.high), rights)))
+    return min(corners, default=0), max(corners, default=0)
+
+
+def _result(name: str, a: Value, b: Value, operand: Callable[[bool], str]) -> Value:
+    """Return the result of an operator. `operand` computes it, told whether it is sure to fit."""
+    low, high = result_interval(name, interval_of(a), interval_of(b))
+    if low > GREATEST or high < LEAST:
+        raise Unreachable(_OVERFLOW)
+    if low == high:
+        return integer(low)
+    return Value(Int(max(low, LEAST), min(high, GREATEST)), (operand(low >= LEAST and high <= GREATEST),))
+
+
+def _ring(ir: Builder, name: str, a: Value, b: Value) -> Value:
+    def operand(fits: bool) -> str:
+        if fits or not ir.checked:
+            return ir.emit(f"{name} nsw i64 {a.parts[0]}, {b.parts[0]}")
+        pair = ir.call(f"llvm.s{name}.with.overflow.i64", "{i64, i1}", f"i64 {a.parts[0]}", f"i64 {b.parts[0]}")
+        ir.guard(ir.emit(f"xor i1 {ir.emit(f'extractvalue {{i64, i1}} {pair}, 1')}, true"), _OVERFLOW)
+        return ir.emit(f"extractvalue {{i64, i1}} {pair}, 0")
+
+    return _result(name, a, b, operand)
+
+
+def _bitwise(ir: Builder, name: str, a: Value, b: Value) -> Value:
+    return _result(name, a, b, lambda fits: ir.emit(f"{name} i64 {a.parts[0]}, {b.parts[0]}"))
+
+
+def _left_shift(ir: Builder, name: str, a: Value, b: Value) -> Value:
+    b = check_range(ir, b, 0, 62, "a shift is negative" if interval_of(b).high <= 62 else _OVERFLOW)
+
+    def operand(fits: bool) -> str:
+        shifted = ir.emit(f"shl i64 {a.parts[0]}, {b.parts[0]}")
+        if not fits and ir.checked:
+            back = ir.emit(f"ashr i64 {shifted}, {b.parts[0]}")
+            ir.guard(ir.emit(f"icmp eq i64 {back}, {a.parts[0]}"), _OVERFLOW)
+        return shifted
+
+    return _result(name, a, b, operand)
+
+
+def _right_shift(ir: Builder, name: str, a: Value, b: Value) -> Value:
+    b = check_range(ir, b, 0, GREATEST, "a shift is negative")
+    places = b.parts[0] if interval_of(b).high < 64 else ir.call("llvm.umin.i64", "i64", f"i64 {b.parts[0]}", "i64 63")
+    shift = "lshr" if interval_of(a).low >= 0 else "ashr"
+    return _result(name, a, b, lambda fits: ir.emit(f"{shift} i64 {a.parts[0]}, {places}"))
+
+
+def _division(ir: Builder, name: str, a: Value, b: Value) -> Value:
+    divisor, (left,), (right,) = known(b), a.parts, b.parts
+    if divisor == 0:
+        raise Unreachable(_BY_ZERO)
+    if divisor and divisor.bit_count() == 1 and divisor > 0:
+        if name == "mod":
+            return _bitwise(ir, "and", a, integer(divisor - 1))
+        return _right_shift(ir, "rshift", a, integer(int(math.log2(divisor))))
+    if interval_of(b).low <= 0 <= interval_of(b).high:
+        ir.guard(ir.bit(b), _BY_ZERO)
+    if interval_of(b).low < 0:
+        a = check_range(ir, a, LEAST + 1, GREATEST, _OVERFLOW)
+
+    def operand(fits: bool) -> str:
+        if interval_of(a).low >= 0 and interval_of(b).low >= 0:
+            return ir.emit(f"{'urem' if name == 'mod' else 'udiv'} i64 {left}, {right}")
+        # The machine rounds towards zero, and Python downwards.
+        remainder = ir.emit(f"srem i64 {left}, {right}")
+        opposite = ir.emit(f"icmp slt i64 {ir.emit(f'xor i64 {remainder}, {right}')}, 0")
+        inexact = ir.emit(f"and i1 {opposite}, {ir.emit(f'icmp ne i64 {remainder}, 0')}")
+        result, change = (remainder, right) if name == "mod" else (ir.emit(f"sdiv i64 {left}, {right}"), "-1")
+        return ir.emit(f"add i64 {result}, {ir.emit(f'select i1 {inexact}, i64 {change}, i64 0')}")
+
+    return _result(name, a, b, operand)
+
+
+def _real(ir: Builder, name: str, a: Value, b: Value) -> Value:
+    kind = Float(result_classes("truediv", _classes(a), _classes(b)))
+    if name == "pow":
+        return Value(kind, mathematics(ir, "pow", a, b).parts)
+    if name in ("floordiv", "mod"):
+        raise Unsupported("// or % on floats")
+    if name not in ("add", "sub", "mul", "truediv"):
+        raise Unreachable(WRONG_TYPE)
+    exact = isinstance(a.type, Int) and isinstance(b.type, Int)  # Python divides integers before it rounds
+    left, right = as_real(ir, a, exact), as_real(ir, b, exact)
+    if name == "truediv":
+        ir.guard(ir.emit(f"fcmp une double {right}, 0.0"), _BY_ZERO)
+    return Value(kind, (ir.emit(f"f{name.removeprefix('true')} double {left}, {right}"),))
+
+
+@functools.cache
+def result_classes(name: str, lefts: frozenset[type], rights: frozenset[type]) -> frozenset[type]:
+    """Return the classes that an operator may give, as Python and numpy themselves tell."""
+    apply = getattr(operator, f"__{name}__")
+    return frozenset(type(apply(left(1), right(1))) for left in lefts for right in rights)
+
+
+def _classes(number: Value) -> frozenset[type]:
+    assert isinstance(number.type, Int | Float)
+    return number.type.classes
+
+
+def _are_numpy_booleans(lefts: frozenset[type], rights: frozenset[type]) -> bool:
+    return any(is_boolean(a) and is_boolean(b) and not a is b is bool for a in lefts for b in rights)
+
+
+_RULES: dict[str, Callable[[Builder, str, Value, Value], Value]] = {
+    **dict.fromkeys(("add", "sub", "mul"), _ring),
+    **dict.fromkeys(("and", "or", "xor"), _bitwise),
+    **dict.fromkeys(("floordiv", "mod"), _division),
+    "lshift": _left_shift,
+    "rshift": _right_shift,
+}

@@ -1,0 +1,85 @@
+"""What the code reads and changes. A rule that runs code in another order than Python asks here whether that shows."""
+
+from collections.abc import Iterable
+from typing import Any, Literal, NamedTuple
+
+from backtrack.compiler.codegen.builder import Block
+from backtrack.compiler.codegen.ssa import Flow, PendingEdges
+from backtrack.compiler.signals import Unreachable, Unsupported
+from backtrack.compiler.types.types import CHANGED, KEPT, WATCHED, List
+
+Action = Literal["read", "write", "shrink", "create", "bind"]
+
+
+class Access(NamedTuple):
+    action: Action
+    target: Any
+    """A type of list, a field or a variable. Only a variable is bound."""
+
+
+class Effects:
+    def __init__(self, flow: Flow) -> None:
+        self._flow, self._inference = flow, flow.inference
+        self.log: list[Access] = []
+        """Every access that has been translated, in the order of the code."""
+        self.callback: str | None = None
+        """The method of the user's that is being translated, or None in the kernel."""
+        self.escape: PendingEdges | None = None
+        """Inside `attempt`: where to go when a callback needs more of the state than its scalars."""
+        self.tracked: list[tuple[tuple[Block, ...], set[str]]] | None = None
+        """While reads are tracked: for each one so far, the loops around it and the flags of what it read."""
+        self._outer_loops: tuple[Block, ...] = ()
+        self._watching = False
+
+    def note(self, action: Action, target: object) -> None:
+        self.log.append(Access(action, target))
+
+    def note_read(self, target: Any) -> None:
+        """Note a read of a list or a field."""
+        self.note("read", target)
+        if self._watching:
+            self._inference.note(target.flags, WATCHED)
+        elif self.tracked is not None:
+            self.tracked.append((self._flow.loops, target.flags))
+
+    def note_change(self, target: Any) -> None:
+        """Note a change of state. In a callback that the kernel has not named as making any, it is a side effect."""
+        if self.callback and not self.may_change_state():
+            self._inference.note(self._inference.flags, "side effects")
+            if self.tracked is not None:
+                raise Unsupported("a change of state in a generator")
+            if "trail" in self._inference.flags:
+                raise Unsupported("a change of state here, where it would be undone with the others,")
+        self._inference.note(target.flags, CHANGED)
+
+    def may_change_state(self) -> bool:
+        return f"{self.callback} changes state" in self._inference.flags
+
+    def end_attempt(self) -> None:
+        if self.escape is not None and self.callback:
+            self._flow.jump(self.escape)
+            raise Unreachable
+
+    def track_reads(self, on: bool) -> None:
+        self.tracked, self._outer_loops, self._watching = [] if on else None, self._flow.loops, False
+
+    def watch_reads(self) -> None:
+        """Watch what is read from here on, and what has been read in the loops that will come round again."""
+        self._watching, again = True, set(self._flow.loops) - set(self._outer_loops)
+        for loops, flags in self.tracked or ():
+            if again.intersection(loops):
+                self._inference.note(flags, WATCHED)
+
+    def changes_outside(self, start: int, accesses: list[Access]) -> bool:
+        """Tell whether some accesses, from `start` on in the log, change anything that they did not create."""
+        own = targets(accesses, "create") - targets(self.log[:start], "create")
+        return any(target not in own or KEPT in target.flags for target in targets(accesses, "write"))
+
+
+def targets(accesses: Iterable[Access], *actions: Action) -> set[Any]:
+    """Return what is accessed in certain ways. Lists that may be one count as one."""
+    return {it.root if isinstance(it, List) else it for action, it in accesses if action in actions}
+
+
+def interferes(writer: list[Access], reader: list[Access]) -> bool:
+    return not targets(writer, "write", "bind").isdisjoint(targets(reader, "read"))

@@ -1,0 +1,206 @@
+"""How compiled code sees the Python objects around it.
+
+Data becomes a field of the root record, which is filled anew for each instance. Functions and constants are built into
+the code, each with a guard that tells whether the code still applies to a later kernel.
+"""
+
+import functools
+from collections.abc import Callable
+from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
+from typing import Any
+
+import attrs
+
+from backtrack.compiler.signals import Unsupported
+from backtrack.compiler.types.classes import is_descriptor, is_ours, is_record, lookup, reader, require_plain, stored
+from backtrack.compiler.types.inference import TypeInference
+from backtrack.compiler.types.typeof import Typer
+from backtrack.compiler.types.types import (
+    CHANGED,
+    GREATEST,
+    KEPT,
+    LEAST,
+    NONE,
+    SHARED,
+    STATE,
+    Cell,
+    List,
+    Method,
+    Unset,
+    Value,
+    bundle,
+    integer,
+    real,
+    static,
+    stride,
+    text,
+    within,
+)
+
+Getter = Callable[[Any], Any]
+"""Finds an object, starting from the kernel."""
+
+CACHED = type(functools.cache(len))
+_CODE = (FunctionType, BuiltinFunctionType, ModuleType, type, CACHED)
+METHODS = (FunctionType, staticmethod, classmethod, CACHED)
+"""The descriptors that give a function, bound or not."""
+
+
+@attrs.define(eq=False)
+class Singleton:
+    """An object that the code knows one by one, not as an element of a container. Its attributes are fields."""
+
+    cls: type
+    get: Getter
+    owner: str | None
+    """`STATE` or `SHARED`, or None for the kernel and the objects of ours that it holds."""
+    path: tuple[str, ...]
+    """The attributes that lead to it from the kernel."""
+    members: dict[str, "Field | Value"] = attrs.Factory(dict)
+
+
+@attrs.define(eq=False)
+class Field:
+    path: tuple[str, ...]
+    get: Getter
+    cell: Cell
+    owner: str | None
+    offset: int = 0
+    """From the first field."""
+    flags: set[str] = attrs.Factory(set)
+    """`CHANGED` if it is assigned to, and `WATCHED`."""
+
+    @property
+    def assigned(self) -> bool:
+        return CHANGED in self.flags
+
+    def has(self, *flags: str) -> bool:
+        """Tell whether the field, or any list in it, has all of these flags."""
+        lists = (kind for kind in within(self.cell.type) if isinstance(kind, List))
+        return any(own.issuperset(flags) for own in (self.flags, *(kind.flags for kind in lists)))
+
+
+class Environment:
+    """The fields and guards of one compilation."""
+
+    def __init__(self, kernel: object, inference: TypeInference) -> None:
+        self.kernel = kernel
+        self.inference = inference
+        self.fields: list[Field] = []
+        self.guards: list[Callable[[Any], bool]] = []
+        self.dependencies: dict[tuple[Any, str], Any] = {}
+        """Attributes of classes and functions, with the values that they must still have."""
+        self.root = Singleton(type(kernel), lambda kernel: kernel, None, ())
+        self.singletons = {id(kernel): self.root}
+        self._typer = Typer(inference)
+        self._outside: dict[object, Field | Value] = {}
+
+    def depend_on(self, holder: Any, name: str) -> None:
+        """Note that the code holds only while a class or function has, or lacks, an attribute as it does now."""
+        if not is_ours(holder):
+            self.dependencies[holder, name] = getattr(holder, name, Unset)
+
+    def outside(self, key: object, name: str, get: Getter, fixed: bool) -> Field | Value:
+        """Return something that no singleton holds. Unless it is `fixed`, it is guarded."""
+        if key not in self._outside:
+            guards = len(self.guards)
+            self._outside[key] = self._admit((name,), get, SHARED)
+            if fixed:
+                del self.guards[guards:]
+        return self._outside[key]
+
+    def member(self, singleton: Singleton, name: str) -> Field | Value:
+        """Return an attribute. A property comes as itself, and a method comes bound."""
+        if name not in singleton.members:
+            singleton.members[name] = self._member(singleton, name)
+        return singleton.members[name]
+
+    def lay_out(self) -> int:
+        """Pass the fields' owners on to their lists, and give the fields their offsets. Return their size."""
+        size = 0
+        for field in self.fields:
+            for flag in (KEPT, field.owner or KEPT):
+                self.inference.spread(field.cell.type, flag)
+            field.offset = size
+            size += -(-stride(field.cell.type) // 8) * 8
+        return size
+
+    def _member(self, singleton: Singleton, name: str) -> Field | Value:
+        cls, holder, path = singleton.cls, singleton.get, (*singleton.path, name)
+        inherited = lookup(cls, name)
+        if type(inherited) is property:
+            self.depend_on(cls, name)
+            return static(inherited)
+        read = functools.partial(stored, name) if type(inherited) in METHODS else reader(cls, name)
+        thing, guards = read(holder(self.kernel)), len(self.guards)
+        if thing is Unset and inherited is Unset and hasattr(cls, "__getattr__"):
+            raise Unsupported(f"{name}, which comes from __getattr__,")
+        is_constant = inherited is not Unset and not is_descriptor(inherited)
+        shared = type(inherited) in METHODS or (is_constant and thing is inherited)
+        owner = SHARED if singleton.owner and shared and not literal(inherited) else singleton.owner
+        found = self._admit(path, lambda kernel: read(holder(kernel)), owner, bool(owner) or not shared)
+        if shared and not owner:  # our own classes never change
+            del self.guards[guards:]
+        elif is_constant and owner:
+            self.guards.append(lambda kernel: _is_held_alike(holder(kernel), name, shared))
+        elif not shared:
+            self.depend_on(cls, name)
+        return found
+
+    def _admit(self, path: tuple[str, ...], get: Getter, owner: str | None, variable: bool = False) -> Field | Value:
+        name, thing = path[-1], get(self.kernel)
+        if type(thing) is MethodType:
+            function, receiver = thing.__func__, self._admit(path, lambda kernel: get(kernel).__self__, owner)
+            if not isinstance(function, _CODE) or isinstance(receiver, Field):
+                raise Unsupported(f"the method {name}")
+            self.guards.append(lambda kernel: get(kernel).__func__ is function)
+            return static(Method(function, receiver))
+        is_setting = type(thing).__module__ == "backtrack.engines.statistics"
+        is_code = issubclass(type(thing), _CODE) or (type(thing).__module__ == "numpy" and callable(thing))
+        if thing is not Unset and (is_code or is_setting):
+            self.guards.append(lambda kernel: get(kernel) is thing)
+            return static(thing)
+        if not variable and (value := literal(thing)):
+            self.guards.append(lambda kernel: (now := get(kernel)) is thing or literal(now) == value)
+            return value
+        try:
+            if is_record(thing):
+                ours = not owner and is_ours(type(thing))
+                return static(self._singleton(thing, get, None if ours else owner or STATE, path))
+            field = Field(path, get, Cell(self._typer.typeof([thing])), owner)
+        except Unsupported as unsupported:
+            raise Unsupported(f"{name}, which holds {unsupported},") from None
+        self.fields.append(field)
+        self.lay_out()
+        return field
+
+    def _singleton(self, thing: object, get: Getter, owner: str | None, path: tuple[str, ...]) -> Singleton:
+        require_plain(cls := type(thing))
+        self.depend_on(cls, "__getattribute__")
+        singleton = self.singletons.setdefault(id(thing), Singleton(cls, get, owner, path))
+        first = singleton.get
+        self.guards.append(lambda kernel: type(now := get(kernel)) is cls and now is first(kernel))
+        return singleton
+
+
+def literal(thing: Any) -> Value | None:
+    """Return a number, string, None or short tuple of these as a constant."""
+    if thing is None:
+        return NONE
+    if type(thing) in (int, bool):
+        if not LEAST <= thing <= GREATEST:
+            raise Unsupported("an integer of more than 63 bits")
+        return integer(thing)
+    if type(thing) is float:
+        return real(thing)
+    if type(thing) is str and len(thing) <= 200:
+        return text(thing)
+    if type(thing) is tuple and len(thing) <= 8 and all(items := list(map(literal, thing))):
+        return bundle([item for item in items if item])
+    return None
+
+
+def _is_held_alike(thing: object, name: str, shared: bool) -> bool:
+    """Tell whether an attribute for which the class has a value is still plain data, and no more widely shared."""
+    inherited = lookup(type(thing), name)
+    return not is_descriptor(inherited) and (shared or stored(name, thing) is not inherited or bool(literal(inherited)))
