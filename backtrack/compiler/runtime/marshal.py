@@ -16,7 +16,7 @@ from typing import Any
 from backtrack.compiler.codegen.memory import HEADER
 from backtrack.compiler.signals import Unsupported
 from backtrack.compiler.stdlib import MODELS, model
-from backtrack.compiler.types.classes import is_ours, is_record, reader, require_plain
+from backtrack.compiler.types.classes import is_descriptor, is_ours, is_record, lookup, reader, require_plain
 from backtrack.compiler.types.typeof import MEMBER, Reserve, element_type
 from backtrack.compiler.types.types import (
     ENCODING,
@@ -294,8 +294,10 @@ class Arena:
 def _require_plain(cls: type, values: Sequence[Any]) -> None:
     if cls is not tuple and not is_ours(cls):
         require_plain(cls)
-        if issubclass(cls, tuple) and cls.__dictoffset__ and any(map(vars, values)):
-            raise Unsupported("a tuple with attributes of its own")
+        for value in values if issubclass(cls, tuple) and cls.__dictoffset__ else ():
+            hidden = [lookup(cls, name) for name in vars(value) if hasattr(cls, name)]
+            if any(map(is_descriptor, hidden)) or (hidden and hasattr(cls, "_fields")):
+                raise Unsupported("a tuple with an attribute that hides its class's")
 
 
 def _reader(cls: type, name: str) -> Callable[[Any], Any]:
