@@ -1,5 +1,6 @@
 """From a kernel to machine code, by way of the programs that have been compiled before."""
 
+import contextlib
 import threading
 from collections.abc import Set
 
@@ -37,10 +38,10 @@ def instantiate(kernel: object, name: str, key: object, flags: Set[str], may_com
     with _compiling:
         programs = _programs[key] = _programs.pop(key, [])
         for program in programs:
-            try:
-                return Instance(program, kernel)
-            except SignatureMismatch:
-                continue
+            flags = flags | program.lacks
+            if not program.lacks:
+                with contextlib.suppress(SignatureMismatch):
+                    return Instance(program, kernel)
         if not may_compile:
             return None
         try:

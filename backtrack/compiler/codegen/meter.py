@@ -13,7 +13,10 @@ from backtrack.compiler.types.types import GREATEST, Int, Value
 SHORT_LOOP = 64
 SHORT_NEST = 1 << 16
 """The most turns that short loops inside each other may take without being counted."""
-POLL_INTERVAL = 1 << 20
+POLL_INTERVAL = 1 << 18
+LONGEST_RANGE = 1 << 24
+LONG_RANGE = "a range has more than 16 million numbers"
+"""The reason for a bailout, and the flag under which loops over such ranges compile. They cost all others a little."""
 
 
 class Meter:
@@ -38,7 +41,7 @@ class Meter:
             polls = not short and (most is None or self._unpolled or each > SHORT_LOOP + 1)
             if not short:
                 with self._ir.at(block):
-                    self._count(each, polls)
+                    self._count(1 + self._uncounted // 256, polls)  # short loops seldom take all their turns
             self._uncounted = uncounted + (most or 0) * each * short
             self._unpolled = unpolled or (self._unpolled if short else not polls)
 

@@ -5,7 +5,7 @@ import contextlib
 from collections.abc import Callable, Iterable
 
 from backtrack.compiler.codegen import arithmetic
-from backtrack.compiler.codegen.meter import POLL_INTERVAL
+from backtrack.compiler.codegen.meter import LONG_RANGE, LONGEST_RANGE, POLL_INTERVAL
 from backtrack.compiler.codegen.ssa import PendingEdges
 from backtrack.compiler.lowering import operators
 from backtrack.compiler.lowering.frames import Consumer, Frame, Generator, Variable
@@ -18,7 +18,19 @@ from backtrack.compiler.lowering.translator import Translator
 from backtrack.compiler.signals import Unsupported
 from backtrack.compiler.stdlib import OVERLOADS, builtins, tables
 from backtrack.compiler.stdlib.sequences import Range
-from backtrack.compiler.types.types import GREATEST, Int, List, Static, Struct, Value, View, integer, unbundle, within
+from backtrack.compiler.types.types import (
+    GREATEST,
+    LEAST,
+    Int,
+    List,
+    Static,
+    Struct,
+    Value,
+    View,
+    integer,
+    unbundle,
+    within,
+)
 
 MOST_COPIES = 8
 
@@ -85,7 +97,10 @@ def _count_up(t: Translator, size: Value, consumer: Consumer, changing: frozense
     """Run the consumer on 0, 1, ... below a size. A loop that may be very long is cut up, to poll between the parts."""
     high, ir = arithmetic.interval_of(size).high, t.ir
     is_internal = t.frame.ours and t.frame.module != builtins.__name__  # over something that lies in memory
-    if high <= 16 * POLL_INTERVAL or is_internal or not t.effects.callback:
+    may_be_long = high > LONGEST_RANGE and t.effects.callback and not is_internal
+    if may_be_long and LONG_RANGE not in t.inference.flags:
+        size, may_be_long = arithmetic.check_range(ir, size, LEAST, LONGEST_RANGE, LONG_RANGE, True), False
+    if not may_be_long:
         _count(t, lambda: size, consumer, changing)
         return
 

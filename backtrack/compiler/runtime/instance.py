@@ -9,6 +9,7 @@ from typing import Any
 import attrs
 
 from backtrack.compiler.codegen.builder import Reason
+from backtrack.compiler.codegen.meter import LONG_RANGE
 from backtrack.compiler.codegen.regions import FIELDS, FULL, POLL, REGIONS
 from backtrack.compiler.runtime.export import Exporter
 from backtrack.compiler.runtime.marshal import Arena, OutOfRoom, SignatureMismatch
@@ -48,6 +49,8 @@ class Program:
     polls: bool
     room: dict[str, int] = attrs.Factory(lambda: dict.fromkeys(REGIONS, FIRST_ROOM))
     """The size of each region. It grows when an instance runs out."""
+    lacks: set[str] = attrs.Factory(set)
+    """The flags that a run has shown it to need. With any, it is compiled anew."""
 
     def applies_to(self, kernel: object) -> bool:
         holders, names, values = self.dependencies
@@ -117,13 +120,16 @@ class Instance:
         if self.program.polls:
             polling = _polling(poll, raised)
             callback = _Poll(polling.__next__)
-            self.arena.put(self.root + POLL, bytes(ctypes.cast(callback, ctypes.c_void_p)))
+            self.arena.put(self.root + POLL, bytes(callback))
             next(polling)
         number = not raised and self.program.function(self.root)
         if raised:
             raise raised.pop()
         if number:
             reason = self.program.reasons[number - 1]
+            if reason.what == LONG_RANGE:
+                self.program.lacks.add(LONG_RANGE)
+                raise OutOfRoom(str(reason))
             for region, size in zip(REGIONS, self._sizes):
                 if reason.what == FULL[region] and size < MOST_ROOM:
                     self.program.room[region] = max(self.program.room[region], min(4 * size, MOST_ROOM))

@@ -53,7 +53,7 @@ class SignatureMismatch(Bailout):
 
 
 class OutOfRoom(Bailout):
-    """An instance has too little memory. The next instance of its program gets more."""
+    """An instance has too little memory, or code for short loops only. The next one that is made gets further."""
 
 
 class Arena:

@@ -14,7 +14,7 @@ import attrs
 from backtrack.compiler.signals import Unsupported
 from backtrack.compiler.types.types import Unset
 
-_TUPLE_METHODS = [f"__{name}__" for name in "getitem iter len hash eq ne lt le gt ge".split()]  # noqa: SIM905
+_TUPLE_METHODS = {f"__{name}__" for name in "getattribute getitem iter len hash eq ne lt le gt ge".split()}  # noqa: SIM905
 _FIELD = type(vars(collections.namedtuple("Sample", "field"))["field"])
 
 
@@ -62,9 +62,9 @@ def is_descriptor(thing: object) -> bool:
 
 def require_plain(cls: type) -> None:
     """Decline a class that has its own way to find attributes, or if it is a tuple, to read, compare or hash itself."""
-    for name in ("__getattribute__", *(_TUPLE_METHODS if issubclass(cls, tuple) else ())):
-        if overrides(cls, name):
-            raise Unsupported(f"an object with its own {name}")
+    for base in filter(is_written_in_python, cls.__mro__):
+        if own := vars(base).keys() & (_TUPLE_METHODS if issubclass(cls, tuple) else {"__getattribute__"}):
+            raise Unsupported(f"an object with its own {min(own)}")
     if issubclass(cls, tuple) and any(type(lookup(cls, name)) is not _FIELD for name in getattr(cls, "_fields", ())):
         raise Unsupported("a named tuple that hides one of its fields")
 

@@ -132,13 +132,17 @@ class Environment:
             self.depend_on(cls, name)
             return static(inherited)
         read = functools.partial(stored, name) if type(inherited) in METHODS else reader(cls, name)
-        thing, guards = read(holder(self.kernel)), len(self.guards)
+        is_plain = not hasattr(cls, "__getattr__") and type(inherited) is not functools.cached_property
+        get: Getter = (
+            (lambda kernel: getattr(holder(kernel), name, Unset)) if is_plain else (lambda kernel: read(holder(kernel)))
+        )
+        thing, guards = get(self.kernel), len(self.guards)
         if thing is Unset and inherited is Unset and hasattr(cls, "__getattr__"):
             raise Unsupported(f"{name}, which comes from __getattr__,")
         is_constant = inherited is not Unset and not is_descriptor(inherited)
         shared = type(inherited) in METHODS or (is_constant and thing is inherited)
         owner = SHARED if singleton.owner and shared and not literal(inherited) else singleton.owner
-        found = self._admit(path, lambda kernel: read(holder(kernel)), owner, bool(owner) or not shared)
+        found = self._admit(path, get, owner, bool(owner) or not shared)
         if shared and not owner:  # our own classes never change
             del self.guards[guards:]
         elif is_constant and owner:
@@ -150,8 +154,13 @@ class Environment:
     def _admit(self, path: tuple[str, ...], get: Getter, owner: str | None, variable: bool = False) -> Field | Value:
         name, thing = path[-1], get(self.kernel)
         if type(thing) is MethodType:
-            function, receiver = thing.__func__, self._admit(path, lambda kernel: get(kernel).__self__, owner)
-            if not isinstance(function, _CODE) or isinstance(receiver, Field):
+            function = thing.__func__
+            if type(function) not in _CODE:
+                raise Unsupported(f"the method {name}")
+            if known := self.singletons.get(id(thing.__self__)):
+                self.guards.append(lambda kernel: get(kernel) == MethodType(function, known.get(kernel)))
+                return static(Method(function, static(known)))
+            if isinstance(receiver := self._admit(path, lambda kernel: get(kernel).__self__, owner), Field):
                 raise Unsupported(f"the method {name}")
             self.guards.append(lambda kernel: get(kernel).__func__ is function)
             return static(Method(function, receiver))
@@ -176,7 +185,8 @@ class Environment:
 
     def _singleton(self, thing: object, get: Getter, owner: str | None, path: tuple[str, ...]) -> Singleton:
         require_plain(cls := type(thing))
-        self.depend_on(cls, "__getattribute__")
+        for name in ("__getattribute__", "__getattr__"):
+            self.depend_on(cls, name)
         singleton = self.singletons.setdefault(id(thing), Singleton(cls, get, owner, path))
         first = singleton.get
         self.guards.append(lambda kernel: type(now := get(kernel)) is cls and now is first(kernel))
