@@ -65,10 +65,10 @@ class Domains:
         return mask.bit_count() + max(high - low + 1 - WINDOW, 0)
 
     def remove(self, variable: int, value: int) -> None:
-        domain = low, high, mask = self.current[variable]
-        found = mask & bit(domain, value)
-        if found or value == high:
-            self.restrict(variable, low, high - (value == high), ~found)
+        low, high, mask = self.current[variable]
+        place = value - low
+        if mask >> (place & 63) & 1 and 0 <= place < WINDOW:  # in this order only one test is hard to predict
+            self.restrict(variable, low, high, ~(1 << place))
 
     def restrict(self, variable: int, low: int, high: int, keep: int = FULL) -> None:
         """Keep the values from `low` to `high`, less those of the present mask whose bits `keep` lacks."""

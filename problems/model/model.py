@@ -59,6 +59,10 @@ class Model(Problem):
         """Keep the assignments in which no two of the expressions are equal."""
         members = self._defined(comparable(self._network, list(expressions)))
         self._network.post(DIFFERENT, [member.term() for member in members])
+        if members:  # too many pigeons would take the search a factorial time to find out
+            lows, highs = zip(*(member.bounds() for member in members))
+            if len(members) > max(highs) - min(lows) + 1:
+                self.require(False)
 
     def allowed(self, variables: Iterable[Any], rows: Iterable[Iterable[Hashable]]) -> None:
         """Keep the assignments in which the variables have the values of one of the rows."""

@@ -11,6 +11,7 @@ from problems.model.network import (
     DIFFERENT,
     ELEMENT,
     EQUAL,
+    FALSE,
     MAXIMUM,
     PREDICATE,
     PRODUCT,
@@ -22,12 +23,14 @@ from problems.model.network import (
     Term,
 )
 
-ANY, BOUND, FIXED = range(3)
-"""What can happen to a variable: it loses a value, loses its least or greatest, or comes down to one."""
+FIXED, BOUND, ANY = range(3)
+"""What can happen to a variable: it comes down to one value, it loses its least or greatest, or it loses any."""
 
 
 INDEX, NUMBER = (1 << 31) - 1, (1 << 63) - 1
 """The compiler types a table by its extremes. Unused last rows with these give all models the same compiled code."""
+
+_REVERSED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
 class Propagator(NamedTuple):
@@ -70,7 +73,7 @@ class Propagators:
                 self.watches.append((variable, FIXED, len(self.entries)))
                 self.entries.append(Propagator(kind, start, stop, place, 0))
             return
-        self.watches += [(variable, _event(kind, len(terms)), len(self.entries)) for variable, _ in terms]
+        self.watches += [(variable, _event(kind, len(terms), result), len(self.entries)) for variable, _ in terms]
         if result > TRUE:
             self.watches.append((result, BOUND, len(self.entries)))
         if kind == TABLE:
@@ -84,13 +87,14 @@ class Propagators:
             self.functions.append(function)
         self.entries.append(Propagator(kind, start, stop, result, constant))
 
-    def run(self, number: int) -> None:
+    def run(self, number: int) -> bool:
+        """Run a propagator, and tell whether it is sure to have nothing to add to its own changes."""
         kind, start, stop, result, constant = self.entries[number]
         terms = range(start, stop)
         if kind == DIFFERENT:
             self.different(terms, result)
         elif kind in (AT_MOST, EQUAL):
-            self.linear(terms, kind == EQUAL, constant, result)
+            return self.linear(terms, kind == EQUAL, constant, result)
         elif kind == TABLE:
             self.table(terms, result, constant)
         elif kind == MAXIMUM:
@@ -101,6 +105,7 @@ class Propagators:
             self.predicate(terms, constant)
         else:
             self.arithmetic(terms, kind == PRODUCT, result)
+        return kind == TABLE
 
     def domain(self, term: int) -> tuple[int, int, int]:
         """Return the domain of a variable plus its offset."""
@@ -118,24 +123,31 @@ class Propagators:
 
     def different(self, terms: range, own: int) -> None:
         """No other term has the value of this one."""
-        low, high, _ = self.domain(own)
-        if low == high:
-            for term in terms:
-                if term != own:
-                    self.remove(term, low)
+        value, high, _ = self.domain(own)
+        start = terms.start
+        while start < terms.stop and value == high:
+            suspects = 0  # gathered with no branch, since those that have the value cannot be predicted
+            for place in range(min(terms.stop - start, WINDOW)):
+                variable, offset = self.terms[start + place]
+                low, _, mask = self.domains.current[variable]
+                suspects |= (mask >> (value - offset - low & 63) & (start + place != own)) << place
+            for place in bits(suspects):
+                self.remove(start + place, value)
+            start += WINDOW
 
-    def linear(self, terms: range, equal: bool, constant: int, truth: int) -> None:
-        """`truth` tells whether the constant plus the terms is 0 or, unless `equal`, below 0."""
+    def linear(self, terms: range, equal: bool, constant: int, truth: int) -> bool:
+        """`truth` tells whether the constant plus the terms is 0 or, unless `equal`, below 0. Return as `run` does."""
         domains = self.domains
         least = most = constant
-        free = last = 0
+        widest = free = last = before_last = 0
         for term in terms:
             variable, coefficient = self.terms[term]
             low, high, _ = domains.current[variable]
-            least += min(coefficient * low, coefficient * high)
-            most += max(coefficient * low, coefficient * high)
+            if coefficient != 1:  # a product with its check is the dearest step here
+                low, high = min(coefficient * low, coefficient * high), max(coefficient * low, coefficient * high)
+            least, most, widest = least + low, most + high, max(widest, high - low)
             if low != high:
-                free, last = free + 1, term
+                free, last, before_last = free + 1, term, last
         required, allowed, _ = domains.current[truth]
         possible = least <= 0 and (most >= 0 or not equal)
         if possible and equal and free == 1 and not required:
@@ -152,7 +164,35 @@ class Propagators:
                 rise, fall = -least, most if equal else most - least
             else:
                 rise, fall = most - least, most - 1
-            self.tighten(terms, rise, fall)
+            if equal and free == 2 and self.is_unit(last) and self.is_unit(before_last):
+                self.mirror(before_last, last, -least)
+            elif widest > min(rise, fall):
+                self.tighten(terms, rise, fall)
+                return free == 1 or not equal
+        return True
+
+    def is_unit(self, term: int) -> bool:
+        """Tell whether a term is a variable or its negative, with all its values in its mask."""
+        variable, coefficient = self.terms[term]
+        low, high, _ = self.domains.current[variable]
+        return abs(coefficient) == 1 and high - low < WINDOW
+
+    def mirror(self, one: int, other: int, rise: int) -> None:
+        """Two unit terms are together `rise` above their least, so each has the other's holes."""
+        (x, x_sign), (y, y_sign) = self.terms[one], self.terms[other]
+        x_low, x_high, x_mask = self.domains.current[x]
+        y_low, y_high, y_mask = self.domains.current[y]
+        if x_sign != y_sign:
+            shift = rise - (y_high - y_low) if x_sign > 0 else (x_high - x_low) - rise
+            x_keep, y_keep = _shifted(y_mask, shift), _shifted(x_mask, -shift)
+        else:
+            total = rise if x_sign > 0 else x_high - x_low + y_high - y_low - rise
+            x_keep = y_keep = 0
+            x_keep, y_keep = _reflected(y_mask, total), _reflected(x_mask, total)
+        if x_mask & ~x_keep:
+            self.domains.restrict(x, x_low, x_high, x_keep)
+        if y_mask & ~y_keep:
+            self.domains.restrict(y, y_low, y_high, y_keep)
 
     def tighten(self, terms: range, rise: int, fall: int) -> None:
         """No term of a sum is more than `rise` above its least, or more than `fall` below its greatest."""
@@ -240,9 +280,26 @@ class Propagators:
                     domains.remove(last, low + place)
 
 
-def _event(kind: int, terms: int) -> int:
+def _shifted(mask: int, places: int) -> int:
+    """Move each bit i to i + places, and drop those that leave the window."""
+    left = min(max(places, 0), WINDOW)
+    return (mask >> max(-places, 0) & FULL >> left) << left
+
+
+def _reflected(mask: int, total: int) -> int:
+    """Move each bit i to total - i, and drop those that leave the window."""
+    moved = 0
+    while mask:
+        moved |= _shifted(_REVERSED[mask & 255], total - 7)
+        mask, total = mask >> 8, total - 8
+    return moved
+
+
+def _event(kind: int, terms: int, result: int) -> int:
     """Return the least that must happen to one of a constraint's terms for its propagator to find something new."""
-    if kind in (TABLE, ELEMENT) or (kind == EQUAL and terms == 1):
+    if kind == EQUAL and result == FALSE:
+        return FIXED
+    if kind in (TABLE, ELEMENT) or (kind == EQUAL and terms <= 2):
         return ANY
     return BOUND if kind in (AT_MOST, EQUAL, MAXIMUM, PRODUCT, QUOTIENT) else FIXED
 

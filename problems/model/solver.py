@@ -6,13 +6,16 @@ from array import array
 from backtrack import bits
 from problems.model.domains import WINDOW, Domains
 from problems.model.network import Network
-from problems.model.propagators import FIXED, INDEX, NUMBER, Propagators
+from problems.model.propagators import ANY, FIXED, INDEX, NUMBER, Propagators
 
 NONE = 0
 """In place of the variable to branch on, at a solution or a dead end."""
-EVENTS = FIXED + 1
+EVENTS = ANY + 1
 PATIENCE = 30
-"""The changes at one node, for each variable, after which only a variable that becomes fixed wakes anything."""
+"""The changes at one node, for each variable, after which only a variable that becomes fixed wakes anything.
+
+With x < y and y < x the bounds only creep. This leaves the rest to branching, which a time limit can stop.
+"""
 
 
 class Solver:
@@ -26,7 +29,7 @@ class Solver:
         for variable, event, propagator in self.propagators.watches:
             watchers[EVENTS * variable + event].append(propagator)
         self.watchers = array("I", itertools.chain.from_iterable(watchers))
-        """For each variable, the propagators that wait for each event in turn. An event implies those before it."""
+        """For each variable, the propagators that wait for each event in turn. An event implies those after it."""
         self.firsts = array("I", itertools.accumulate(map(len, watchers), initial=0))
 
         def degree(variable: int) -> int:
@@ -70,32 +73,34 @@ class Solver:
 
     def propagate(self, mark: int) -> None:
         """Run the propagators that wait on what has changed since `mark`, and so on, until the queue is empty."""
-        domains, queue = self.domains, self.queue
-        seen, head = mark, 0
-        while not domains.failed:
-            while seen < len(domains.trail):
-                variable, (old_low, old_high, _) = domains.trail[seen]
-                low, high, _ = domains.current[variable]
-                seen += 1
-                event = (high - low < old_high - old_low) + (low == high)
-                # With x < y and y < x the bounds only creep, so in the end the rest is left to branching.
-                if event == FIXED or seen - mark < PATIENCE * len(domains.current):
-                    self.wake(variable, event)
-            if head == len(queue):
-                break
-            self.queued[queue[head]] = False
-            self.propagators.run(queue[head])
+        domains, queue, queued = self.domains, self.queue, self.queued
+        self.wake(mark, True)
+        head = 0
+        while head < len(queue) and not domains.failed:
+            propagator, seen = queue[head], len(domains.trail)
             head += 1
+            settled = self.propagators.run(propagator)
+            queued[propagator] = settled  # so that its own changes wake it only if need be
+            if not domains.failed:
+                self.wake(seen, seen - mark < PATIENCE * len(domains.current))
+            if settled:
+                queued[propagator] = False
         for place in range(head, len(queue)):
-            self.queued[queue[place]] = False
+            queued[queue[place]] = False
         queue.clear()
 
-    def wake(self, variable: int, event: int) -> None:
-        for place in range(self.firsts[EVENTS * variable], self.firsts[EVENTS * variable + event + 1]):
-            propagator = self.watchers[place]
-            if not self.queued[propagator]:
-                self.queued[propagator] = True
-                self.queue.append(propagator)
+    def wake(self, mark: int, patient: bool) -> None:
+        """Queue the propagators that wait on what has changed since `mark`."""
+        for change in range(mark, len(self.domains.trail)):
+            variable, (old_low, old_high, _) = self.domains.trail[change]
+            low, high, _ = self.domains.current[variable]
+            event = ANY - (high - low < old_high - old_low) - (low == high)
+            if patient or event == FIXED:
+                for place in range(self.firsts[EVENTS * variable + event], self.firsts[EVENTS * variable + EVENTS]):
+                    propagator = self.watchers[place]
+                    if not self.queued[propagator]:
+                        self.queued[propagator] = True
+                        self.queue.append(propagator)
 
     def choose(self) -> tuple[int, bool]:
         """Return the variable to branch on, and whether it is an order in which the first task should come first."""
