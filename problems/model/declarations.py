@@ -9,6 +9,7 @@ from typing import Any
 from problems.model.domains import WINDOW, Domain, Domains
 from problems.model.expressions import LISTED, Expression, Variable, element, integers, is_integer
 from problems.model.network import AT_MOST, Declaration, Network
+from problems.model.solver import orders
 
 SHOWN = 12
 """The most values, or runs of integers, that are shown for one variable."""
@@ -109,7 +110,7 @@ def name_choice(network: Network, variable: int, low: int, high: int) -> str:
             place = next(itertools.islice(itertools.product(*map(range, shape)), decisions.index(variable), None))
             ends = (_text(_value(values, number)) for number in sorted({low, high}))
             return f"{_text(name)}{_subscript(place)} = {'..'.join(ends)}"
-    pair = [order.truth for order in network.orders].index(variable)
+    pair = [truth for truth, _, _ in orders(network)].index(variable)
     return f"pair {pair} of tasks: {'in the order given' if low else 'the other way round'}"
 
 

@@ -9,6 +9,9 @@ WINDOW = 62
 """The bits of a mask. Compiled code has 63."""
 FULL = (1 << WINDOW) - 1
 
+INDEX, NUMBER = (1 << 31) - 1, (1 << 63) - 1
+"""The compiler types a table by its extremes. Unused last rows with these give all models the same compiled code."""
+
 
 class Domain(NamedTuple):
     """The integers from `low` to `high`, less some of the first `WINDOW`.
@@ -44,7 +47,7 @@ class Domains:
     """Each variable's domain, as it is at a node. None is ever empty: `failed` says so instead."""
 
     def __init__(self, domains: Sequence[Domain]) -> None:
-        self.current = [(low, high, mask) for low, high, mask in domains]
+        self.current = [(low, high, mask) for low, high, mask in domains] + [(-NUMBER, NUMBER, FULL)]
         """The fields of each `Domain`. The interpreter is quicker with plain tuples."""
         self.failed = False
         self.trail: list[tuple[int, tuple[int, int, int]]] = []
@@ -75,14 +78,13 @@ class Domains:
         old = old_low, old_high, old_mask = self.current[variable]
         low, high = max(low, old_low), min(high, old_high)
         mask = (old_mask & keep | ~FULL) >> low - old_low  # negative, so that ones come in from beyond the window
-        gap = (mask & -mask).bit_length() - 1
+        gap = (~mask & mask - 1 & FULL).bit_length()
         low += gap
         if low > high:
             self.failed = True
             return
-        mask = mask >> gap & FULL
+        mask = mask >> gap & FULL >> (WINDOW - 1 - min(max(high - low, 0), WINDOW - 1))
         if high - low < WINDOW:
-            mask &= FULL >> WINDOW - 1 - (high - low)
             high = low + mask.bit_length() - 1
         if mask != old_mask or low != old_low or high != old_high:
             self.trail.append((variable, old))
@@ -90,7 +92,7 @@ class Domains:
 
     def undo(self, mark: int) -> None:
         """Go back to when the trail had this length."""
-        while len(self.trail) > mark:
+        for _ in range(mark, len(self.trail)):
             variable, domain = self.trail.pop()
             self.current[variable] = domain
         self.failed = False

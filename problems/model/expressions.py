@@ -21,7 +21,6 @@ from problems.model.network import (
     MAXIMUM,
     PRODUCT,
     QUOTIENT,
-    TABLE,
     TRUE,
     Network,
     Term,
@@ -219,16 +218,6 @@ class Variable(Expression):
     def __repr__(self) -> str:
         return self.name
 
-    def numbers(self) -> Iterable[int]:
-        """Return the integers that the solver's variable can take."""
-        return self.values or self.network.domains[self.term()[0]].values()
-
-    def number(self, value: Any) -> int | None:
-        """Return the integer that the solver's variable takes for a value, if there is one."""
-        if self.coded:
-            return self.network.codes.get(value)
-        return operator.index(value) - self.constant if is_integer(value) else None
-
 
 class Condition(Expression):
     """That some relations all hold. As a number it is 1 or 0, and only that use costs a helper variable."""
@@ -273,16 +262,6 @@ def own(network: Network, expression: Expression) -> Expression:
     if expression.network is not network:
         raise ValueError("the variables belong to different models")
     return expression
-
-
-def as_variable(network: Network, thing: Any) -> Variable:
-    """Return an operand of a table or a predicate, simplified."""
-    if isinstance(thing, Variable) and thing.values:
-        own(network, thing)
-        return thing
-    if not isinstance(thing, Expression) and not is_integer(thing):
-        raise TypeError(f"expected a variable or an expression, not the {type(thing).__name__} {thing!r:.60}")
-    return Variable(integer(network, thing).simplified(), "an operand")
 
 
 def comparable(network: Network, things: Sequence[Any]) -> list[Expression]:
@@ -382,15 +361,5 @@ def _tabulate(function: Callable[..., int], operands: Sequence[Expression]) -> E
     inputs = itertools.product(*(network.domains[variable].values() for variable in variables))
     rows = [(*row, function(*map(operator.add, row, offsets))) for row in inputs]
     result = network.among(row[-1] for row in rows)
-    table(network, [*variables, result], rows)
+    network.table([*variables, result], rows)
     return Expression(network, {result: 1}, 0, (relation for it in operands for relation in it.defined))
-
-
-def table(network: Network, variables: Sequence[int], rows: Iterable[Sequence[int]]) -> None:
-    """Post a table, in which a variable that has several columns keeps the first."""
-    firsts = [variables.index(variable) for variable in variables]
-    kept = sorted(set(firsts))
-    if len(kept) < len(variables):
-        agreeing = (row for row in rows if all(row[first] == value for first, value in zip(firsts, row)))
-        rows = ([row[column] for column in kept] for row in agreeing)
-    network.post(TABLE, [(variables[column], 0) for column in kept], rows=tuple(sorted(set(map(tuple, rows)))))

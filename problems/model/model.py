@@ -4,19 +4,16 @@ import contextlib
 import functools
 import itertools
 import operator
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
 from backtrack import Prefix, Problem
-from problems.model import declarations
-from problems.model.domains import WINDOW
+from problems.model import declarations, tables
 from problems.model.expressions import (
     Condition,
     Expression,
     Operand,
     Variable,
-    as_variable,
-    combinations,
     comparable,
     element,
     integer,
@@ -24,13 +21,9 @@ from problems.model.expressions import (
     is_integer,
     maximum,
     relations,
-    table,
 )
-from problems.model.network import DIFFERENT, FALSE, PREDICATE, Network, Order
+from problems.model.network import DIFFERENT, SCORE, Network
 from problems.model.solver import NONE, Solver, depth
-
-TABULATED = 200_000
-"""A predicate on at most so many combinations of values becomes a table. A larger one keeps a model interpreted."""
 
 
 class Model(Problem):
@@ -38,7 +31,6 @@ class Model(Problem):
 
     def __init__(self) -> None:
         self._network = Network()
-        self._score = FALSE
 
     def variable(self, name: Hashable, values: Iterable[Hashable]) -> Variable:
         """Add a variable that takes one of the values."""
@@ -66,26 +58,13 @@ class Model(Problem):
 
     def allowed(self, variables: Iterable[Any], rows: Iterable[Iterable[Hashable]]) -> None:
         """Keep the assignments in which the variables have the values of one of the rows."""
-        operands, listed = self._operands(variables), [tuple(row) for row in rows]
-        for row in listed:
-            if len(row) != len(operands) or any(isinstance(value, Expression) for value in row):
-                raise ValueError(f"each row needs {len(operands)} plain values, one for each variable, unlike {row!r}")
-        coded = (tuple(it.number(value) for it, value in zip(operands, row)) for row in listed)
-        self._table(operands, [row for row in coded if None not in row])
+        tables.allow(self._network, self._columns(variables), rows)
 
     def predicate(self, function: Callable[..., object], *variables: Any) -> None:
         """Keep the assignments for which `function`, given the values of the variables, returns true."""
         if not callable(function) or isinstance(function, Expression):
             raise TypeError("predicate takes a function and then its variables: for a condition, write require")
-        operands = self._operands(variables)
-        test = functools.partial(_accepts, function, [it.values for it in operands], [it.constant for it in operands])
-        numbers = [it.term()[0] for it in operands]
-        if combinations(operands) <= TABULATED:
-            rows = itertools.product(*(it.numbers() for it in operands))
-            self._table(operands, list(filter(test, rows)))
-        else:
-            self._defined(operands)
-            self._network.post(PREDICATE, [(number, 0) for number in numbers], function=test)
+        tables.predicate(self._network, self._columns(variables), function)
 
     def no_overlap(self, starts: Iterable[Operand], durations: Iterable[Operand]) -> None:
         """Keep the assignments in which, of any two tasks, one ends no later than the other starts."""
@@ -98,10 +77,10 @@ class Model(Problem):
         begins = [begin.total().simplified() for begin in begins]
         tasks = [(begin, (begin + length.total()).simplified()) for begin, length in zip(begins, lengths)]
         for (start, end), (other_start, other_end) in itertools.combinations(tasks, 2):
-            first = end <= other_start
-            self.require(first | (other_end <= start))
-            times = (time.term() for time in (start, end, other_start, other_end))
-            self._network.orders.append(Order(first.term()[0], *times))
+            self.require((end <= other_start) | (other_end <= start))
+        if len(tasks) > 2:  # this follows, but the pairs alone would not see that a machine is overloaded
+            work = sum(max(length.bounds()[0], 0) for length in lengths)
+            self.require(self.min(begins) + work <= self.max(end for _, end in tasks))
 
     def element(self, items: Iterable[Any], index: Operand) -> Expression:
         """Return the item at a position, counted from 0."""
@@ -111,7 +90,8 @@ class Model(Problem):
         picked = element(comparable(self._network, choices), position)
         if all(map(is_integer, choices)):
             return picked
-        return Variable(picked, "the element", dict(enumerate(self._network.codes)), coded=True)
+        values = {self._network.code(it): it for item in choices for it in tables.possible_values(self._network, item)}
+        return Variable(picked, "the element", values, coded=True)
 
     def max(self, expressions: Iterable[Operand]) -> Expression:
         """Return the greatest of the expressions."""
@@ -123,10 +103,10 @@ class Model(Problem):
 
     def score(self, expression: Operand) -> None:
         """Say what `maximize`, `minimize` and `histogram` go by."""
-        if self._score != FALSE:
+        if "objective" in vars(self):
             raise ValueError("the model has a score already")
         [value] = self._defined([integer(self._network, expression)])
-        self._score, _ = value.named(*value.bounds()).term()
+        self._network.score(value.terms.items(), value.constant, *value.bounds())
         self.objective = self.lower_bound  # type: ignore[method-assign]  # only now has the model this hook
 
     @property
@@ -134,7 +114,7 @@ class Model(Problem):
         return depth(self._network)
 
     def initialize(self) -> None:
-        self._solver = Solver(self._network, self._score)
+        self._solver = Solver(self._network)
 
     def domain(self, x: Prefix) -> list[int]:
         return self._solver.candidates()
@@ -149,10 +129,10 @@ class Model(Problem):
         return self._solver.choice == NONE and not self._solver.domains.failed
 
     def lower_bound(self, x: Prefix) -> int:
-        return self._solver.domains.low(self._solver.score)
+        return self._solver.domains.low(SCORE)
 
     def upper_bound(self, x: Prefix) -> int:
-        return self._solver.domains.high(self._solver.score)
+        return self._solver.domains.high(SCORE)
 
     def decode(self, x: Prefix) -> dict[Any, Any]:
         """Return the value, or the nested lists of values, of each name. A variable that is still open has None."""
@@ -167,12 +147,7 @@ class Model(Problem):
     def name_choice(self, x: Prefix, value: int) -> str:
         """Say which variable takes which value."""
         with self._replayed(x) as solver:
-            low, high, _ = solver.domains.current[solver.choice]
-            if high - low < WINDOW:
-                high = value
-            elif value == low:  # the lower half of many values
-                high = solver.candidates()[1] - 1
-            return declarations.name_choice(self._network, solver.choice, value, high)
+            return declarations.name_choice(self._network, solver.choice, value, solver.last(value))
 
     @contextlib.contextmanager
     def _replayed(self, x: Prefix) -> Iterator[Solver]:
@@ -183,7 +158,7 @@ class Model(Problem):
         try:
             solver, path = spares.pop()
         except IndexError:
-            solver, path = Solver(self._network, self._score), ()
+            solver, path = Solver(self._network), ()
         shared = sum(itertools.takewhile(bool, map(operator.eq, path, x)))
         for _ in path[shared:]:
             solver.backtrack()
@@ -196,17 +171,13 @@ class Model(Problem):
 
     def _defined(self, operands: Sequence[Expression]) -> Sequence[Expression]:
         """Keep the assignments in which the operands have values."""
-        self.require(*(Condition(self._network, it.defined) for it in operands))
+        self.require(*(Condition(it.network, it.defined) for it in operands))
         return operands
 
-    def _operands(self, variables: Iterable[Any]) -> list[Variable]:
-        return [as_variable(self._network, it) for it in variables]
-
-    def _table(self, operands: Sequence[Variable], rows: Sequence[Sequence[Any]]) -> None:
-        if operands:
-            table(self._network, [it.term()[0] for it in self._defined(operands)], rows)
-        else:
-            self.require(bool(rows))
+    def _columns(self, variables: Iterable[Any]) -> list[tables.Column]:
+        operands = list(variables)
+        self._defined([it for it in operands if isinstance(it, Expression)])
+        return [tables.Column.of(self._network, it) for it in operands]
 
 
 @functools.lru_cache(maxsize=2)
@@ -219,20 +190,3 @@ def _some(things: Iterable[Any], call: str) -> list[Any]:
     if not (found := list(things)):
         raise ValueError(f"{call} needs at least one item")
     return found
-
-
-def _accepts(
-    function: Callable[..., object],
-    values: Sequence[Mapping[int, Hashable] | None],
-    offsets: Sequence[int],
-    numbers: Sequence[int],
-) -> bool:
-    """Ask a predicate about the values that the solver's numbers stand for."""
-    try:
-        arguments = [n + offset if known is None else known[n] for n, offset, known in zip(numbers, offsets, values)]
-    except KeyError:  # a hole beyond the mask, which another constraint will find
-        return False
-    try:
-        return bool(function(*arguments))
-    except ZeroDivisionError:
-        return False

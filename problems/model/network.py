@@ -8,6 +8,8 @@ from problems.model.domains import WINDOW, Domain
 
 FALSE, TRUE = 0, 1
 """The two variables that every network starts with. Each has its own number as its one value."""
+SCORE = 2
+"""The third, which is 0 until the model has a score."""
 
 AT_MOST, EQUAL, DIFFERENT, TABLE, MAXIMUM, PRODUCT, QUOTIENT, ELEMENT, PREDICATE = range(9)
 """The kinds of constraint. Their propagators say what they mean."""
@@ -27,17 +29,6 @@ class Constraint(NamedTuple):
     function: Callable[[list[int]], object] | None = None
 
 
-class Order(NamedTuple):
-    """The choice of which of two tasks comes first."""
-
-    truth: int
-    """Whether the first task ends before the second starts."""
-    first_start: Term
-    first_end: Term
-    second_start: Term
-    second_end: Term
-
-
 class Declaration(NamedTuple):
     """The variables that share a name."""
 
@@ -54,10 +45,9 @@ class Network:
     """
 
     def __init__(self) -> None:
-        self.domains = [Domain.between(0, 0), Domain.between(1, 1)]
+        self.domains = [Domain.between(0, 0), Domain.between(1, 1), Domain.between(0, 0)]
         self.constraints: list[Constraint] = []
         self.names: dict[Hashable, Declaration] = {}
-        self.orders: list[Order] = []
         self.codes: dict[Hashable, int] = {}
         """The integer that stands for a value wherever not all values are integers."""
 
@@ -83,8 +73,22 @@ class Network:
         self.domains.append(Domain(low, max(values), sum(1 << it - low for it in values if it - low < WINDOW)))
         return len(self.domains) - 1
 
+    def score(self, terms: Iterable[Term], constant: int, low: int, high: int) -> None:
+        """Make `SCORE` equal to a sum, which lies from `low` to `high`."""
+        self.domains[SCORE] = Domain.between(low, high)
+        self.post(EQUAL, [*terms, (SCORE, -1)], TRUE, constant)
+
     def post(self, kind: int, terms: Iterable[Term], result: int = TRUE, constant: int = 0, **more: Any) -> None:
         self.constraints.append(Constraint(kind, tuple(terms), result, constant, **more))
+
+    def table(self, variables: Sequence[int], rows: Iterable[Sequence[int]]) -> None:
+        """Post a table, in which a variable that has several columns keeps the first."""
+        firsts = [variables.index(variable) for variable in variables]
+        kept = sorted(set(firsts))
+        if len(kept) < len(variables):
+            agreeing = (row for row in rows if all(row[first] == value for first, value in zip(firsts, row)))
+            rows = ([row[column] for column in kept] for row in agreeing)
+        self.post(TABLE, [(variables[column], 0) for column in kept], rows=tuple(sorted(set(map(tuple, rows)))))
 
     def code(self, value: Hashable) -> int:
         return self.codes.setdefault(value, len(self.codes))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from backtrack import bits
-from problems.model.domains import FULL, WINDOW, Domains, bit, contains
+from problems.model.domains import FULL, INDEX, NUMBER, WINDOW, Domains, bit, contains
 from problems.model.network import (
     AT_MOST,
     DIFFERENT,
@@ -25,10 +25,6 @@ from problems.model.network import (
 
 FIXED, BOUND, ANY = range(3)
 """What can happen to a variable: it comes down to one value, it loses its least or greatest, or it loses any."""
-
-
-INDEX, NUMBER = (1 << 31) - 1, (1 << 63) - 1
-"""The compiler types a table by its extremes. Unused last rows with these give all models the same compiled code."""
 
 _REVERSED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
@@ -149,27 +145,34 @@ class Propagators:
             if low != high:
                 free, last, before_last = free + 1, term, last
         required, allowed, _ = domains.current[truth]
-        possible = least <= 0 and (most >= 0 or not equal)
-        if possible and equal and free == 1 and not required:
-            variable, coefficient = self.terms[last]
-            steps, remainder = divmod(-least if coefficient > 0 else most, abs(coefficient))
-            value = domains.low(variable) + steps
-            possible = not remainder and contains(domains.current[variable], value)
-            if possible and not allowed:
-                domains.remove(variable, value)
-        if not possible or (most <= 0 and (least == 0 or not equal)):
-            domains.restrict(truth, int(possible), int(possible))
+        if least > 0 or (equal and most < 0):
+            domains.restrict(truth, 0, 0)
+        elif most <= 0 and (least == 0 or not equal):
+            domains.restrict(truth, 1, 1)
+        elif equal and free == 1:
+            self.solve(last, -least, truth)
+        elif equal and required and free == 2 and self.is_unit(last) and self.is_unit(before_last):
+            self.mirror(before_last, last, -least)
         elif required or not (equal or allowed):
-            if required:
-                rise, fall = -least, most if equal else most - least
-            else:
-                rise, fall = most - least, most - 1
-            if equal and free == 2 and self.is_unit(last) and self.is_unit(before_last):
-                self.mirror(before_last, last, -least)
-            elif widest > min(rise, fall):
+            rise, fall = (-least, most if equal else widest) if required else (widest, most - 1)
+            if widest > min(rise, fall):
                 self.tighten(terms, rise, fall)
-                return free == 1 or not equal
+                return not equal
         return True
+
+    def solve(self, term: int, rise: int, truth: int) -> None:
+        """`truth` tells whether a term is `rise` above its least."""
+        variable, coefficient = self.terms[term]
+        domain = low, high, _ = self.domains.current[variable]
+        required, allowed, _ = self.domains.current[truth]
+        steps = rise // abs(coefficient)
+        value = low + steps if coefficient > 0 else high - steps
+        if steps * abs(coefficient) != rise or not contains(domain, value):
+            self.domains.restrict(truth, 0, 0)
+        elif required:
+            self.domains.restrict(variable, value, value)
+        elif not allowed:
+            self.domains.remove(variable, value)
 
     def is_unit(self, term: int) -> bool:
         """Tell whether a term is a variable or its negative, with all its values in its mask."""
@@ -187,7 +190,6 @@ class Propagators:
             x_keep, y_keep = _shifted(y_mask, shift), _shifted(x_mask, -shift)
         else:
             total = rise if x_sign > 0 else x_high - x_low + y_high - y_low - rise
-            x_keep = y_keep = 0
             x_keep, y_keep = _reflected(y_mask, total), _reflected(x_mask, total)
         if x_mask & ~x_keep:
             self.domains.restrict(x, x_low, x_high, x_keep)
@@ -289,9 +291,8 @@ def _shifted(mask: int, places: int) -> int:
 def _reflected(mask: int, total: int) -> int:
     """Move each bit i to total - i, and drop those that leave the window."""
     moved = 0
-    while mask:
-        moved |= _shifted(_REVERSED[mask & 255], total - 7)
-        mask, total = mask >> 8, total - 8
+    for start in range(0, mask.bit_length(), 8):
+        moved |= _shifted(_REVERSED[mask >> start & 255], total - start - 7)
     return moved
 
 

@@ -2,11 +2,12 @@
 
 import itertools
 from array import array
+from collections.abc import Iterator
 
 from backtrack import bits
-from problems.model.domains import WINDOW, Domains
-from problems.model.network import Network
-from problems.model.propagators import ANY, FIXED, INDEX, NUMBER, Propagators
+from problems.model.domains import INDEX, NUMBER, WINDOW, Domains
+from problems.model.network import AT_MOST, TRUE, Network
+from problems.model.propagators import ANY, FIXED, Propagators
 
 NONE = 0
 """In place of the variable to branch on, at a solution or a dead end."""
@@ -17,10 +18,16 @@ PATIENCE = 30
 With x < y and y < x the bounds only creep. This leaves the rest to branching, which a time limit can stop.
 """
 
+Precedence = tuple[int, int, int]
+"""Two variables, and a gap by which the second must exceed the first."""
+
+_EXTREMES = [(INDEX, (INDEX, INDEX, gap), (INDEX, INDEX, gap)) for gap in (NUMBER, -NUMBER)]
+
 
 class Solver:
-    def __init__(self, network: Network, score: int) -> None:
-        self.score = score
+    """The domains at a node, and the choice of what to branch on there."""
+
+    def __init__(self, network: Network) -> None:
         self.domains = Domains(network.domains)
         self.propagators = Propagators(network.constraints, self.domains)
         count = len(network.domains)
@@ -36,8 +43,7 @@ class Solver:
             return self.firsts[EVENTS * variable + EVENTS] - self.firsts[EVENTS * variable]
 
         self.decisions = array("I", sorted(network.decisions, key=degree, reverse=True))
-        self.orders = array("I", [order.truth for order in network.orders])
-        self.times = [*(time for order in network.orders for time in order[1:]), (INDEX, NUMBER), (0, -NUMBER)]
+        self.orders = [*orders(network), *_EXTREMES]
         self.queue = list(range(self.propagators.count))
         self.queued = bytearray([True]) * len(self.queue)
         self.propagate(0)
@@ -55,15 +61,17 @@ class Solver:
             return [low, _middle(low, high)]
         return [1, 0] if self.descending else [low + place for place in bits(mask)]
 
-    def branch(self, value: int) -> None:
-        domains, mark = self.domains, len(self.domains.trail)
-        self.marks.append((mark, self.choice, self.descending))
-        low, high, _ = domains.current[self.choice]
+    def last(self, candidate: int) -> int:
+        """Return the greatest of the values that a candidate stands for."""
+        low, high, _ = self.domains.current[self.choice]
         if high - low < WINDOW:
-            high = value
-        elif value == low:
-            high = _middle(low, high) - 1
-        domains.restrict(self.choice, value, high)
+            return candidate
+        return _middle(low, high) - 1 if candidate == low else high
+
+    def branch(self, candidate: int) -> None:
+        mark = len(self.domains.trail)
+        self.marks.append((mark, self.choice, self.descending))
+        self.domains.restrict(self.choice, candidate, self.last(candidate))
         self.propagate(mark)
         self.choice, self.descending = self.choose()
 
@@ -103,14 +111,18 @@ class Solver:
                         self.queue.append(propagator)
 
     def choose(self) -> tuple[int, bool]:
-        """Return the variable to branch on, and whether it is an order in which the first task should come first."""
+        """Return the variable to branch on, and whether it is a truth that is to be tried as true first.
+
+        That is the tightest order, with its looser way first, or else the first decision with fewest values.
+        """
         domains = self.domains
         best, least, descending = NONE, 0, False
         if domains.failed:
             return NONE, False
-        for number, truth in enumerate(self.orders):
+        for number in range(len(self.orders) - len(_EXTREMES)):
+            truth, one, other = self.orders[number]
             if not domains.is_fixed(truth):
-                ahead, behind = self.slack(4 * number + 1, 4 * number + 2), self.slack(4 * number + 3, 4 * number)
+                ahead, behind = self.slack(one), self.slack(other)
                 if best == NONE or ahead + behind < least:
                     best, least, descending = truth, ahead + behind, ahead >= behind
         if best != NONE:
@@ -123,10 +135,26 @@ class Solver:
                     break
         return best, False
 
-    def slack(self, end: int, start: int) -> int:
-        """Return the most time that there can be from one task's end to another's start."""
-        (first, duration), (second, delay) = self.times[end], self.times[start]
-        return self.domains.high(second) + delay - self.domains.low(first) - duration
+    def slack(self, precedence: Precedence) -> int:
+        """Return the most time that there can be to spare."""
+        earlier, later, gap = precedence
+        return self.domains.high(later) - self.domains.low(earlier) - gap
+
+
+def orders(network: Network) -> Iterator[tuple[int, Precedence, Precedence]]:
+    """Yield each requirement that one of two precedences holds, with the truth of the first.
+
+    A schedule has far fewer such choices than it has times to choose from.
+    """
+    precedences = {}
+    for kind, terms, truth, constant, _, _ in network.constraints:
+        signs = {sign: variable for variable, sign in terms} if len(terms) == 2 else {}
+        if kind == AT_MOST and truth > TRUE and signs.keys() == {1, -1}:
+            precedences[truth] = signs[1], signs[-1], constant
+        elif (kind, truth, constant, *signs) == (AT_MOST, TRUE, 1, -1):
+            (one, _), (other, _) = terms
+            if one in precedences and other in precedences:
+                yield one, precedences[one], precedences[other]
 
 
 def _middle(low: int, high: int) -> int:
@@ -136,4 +164,4 @@ def _middle(low: int, high: int) -> int:
 def depth(network: Network) -> int:
     """Return the most choices that can lead to a solution."""
     spans = (network.domains[variable].high - network.domains[variable].low for variable in network.decisions)
-    return len(network.orders) + sum(1 + (span // WINDOW).bit_length() for span in spans)
+    return len(list(orders(network))) + sum(1 + (span // WINDOW).bit_length() for span in spans)

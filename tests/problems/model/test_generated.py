@@ -10,8 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import backtrack
-from problems.model import Model, expressions
-from problems.model import model as plugin
+from problems.model import Model, expressions, tables
 
 ARITHMETIC = operator.add, operator.sub, operator.mul, operator.floordiv, operator.mod
 COMPARISONS = operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge
@@ -191,7 +190,7 @@ def test_a_model_has_the_solutions_and_the_optima_of_brute_force(case):
 def test_so_it_has_where_arithmetic_and_predicates_are_too_large_for_tables(case):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(expressions, "FEW", 0)
-        patch.setattr(plugin, "TABULATED", 0)
+        patch.setattr(tables, "TABULATED", 0)
         compare(case, "python")
 
 
