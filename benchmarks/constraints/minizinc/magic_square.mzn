@@ -1,0 +1,11 @@
+include "distinct.mzn";
+int: n;
+array[1..n, 1..n] of var 1..n*n: cell;
+int: total = n * (n*n + 1) div 2;
+array[int] of var int: down = [cell[i, i] | i in 1..n];
+array[int] of var int: up = [cell[i, n + 1 - i] | i in 1..n];
+constraint all_different_int(array1d(cell)) :: val;
+constraint forall(i in 1..n)(sum(cell[i, ..]) = total /\ sum(cell[.., i]) = total);
+constraint sum(down) = total /\ sum(up) = total;
+solve :: int_search(down ++ up ++ array1d(cell), first_fail, indomain_min) satisfy;
+output [];
