@@ -52,8 +52,10 @@ def gecode(name: str, n: int, expected: int, repeat: int = 3) -> float:
         for _ in range(repeat):
             with printed.open("w") as output:  # it flushes each solution, which a pipe would make slow
                 subprocess.run(["fzn-gecode", "-a", "-s", "-c-d", "1", flat], check=True, stdout=output)
-            figures = dict(re.findall(r"(\w+) ?= ?([\d.e-]+)", printed.read_text()))
-            check(int(figures["best" if name in MINIMIZED else "solutions"]), expected)
+            text = printed.read_text()
+            figures = dict(re.findall(r"mzn-stat: (\w+)=(\S+)", text))
+            # The optimum is the last number of the last array that was printed.
+            check(int(re.findall(r"(\d+)\]", text)[-1] if name in MINIMIZED else figures["solutions"]), expected)
             times.append(float(figures["initTime"]) + float(figures["solveTime"]))
     return min(times)
 

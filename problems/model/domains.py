@@ -68,10 +68,21 @@ class Domains:
         return mask.bit_count() + max(high - low + 1 - WINDOW, 0)
 
     def remove(self, variable: int, value: int) -> None:
-        low, high, mask = self.current[variable]
+        low, _, mask = self.current[variable]
         place = value - low
         if mask >> (place & 63) & 1 and 0 <= place < WINDOW:  # in this order only one test is hard to predict
-            self.restrict(variable, low, high, ~(1 << place))
+            self.keep(variable, ~(1 << place))
+
+    def keep(self, variable: int, keep: int) -> None:
+        """Remove the values of the mask whose bits `keep` lacks. This is `restrict`, made quick for the usual case."""
+        old = low, high, mask = self.current[variable]
+        left = mask & keep
+        if high - low >= WINDOW or not left:
+            self.restrict(variable, low, high, keep)
+        elif left != mask:
+            gap = (~left & left - 1 & FULL).bit_length()
+            self.trail.append((variable, old))
+            self.current[variable] = low + gap, low + (left >> 1).bit_length(), left >> gap
 
     def restrict(self, variable: int, low: int, high: int, keep: int = FULL) -> None:
         """Keep the values from `low` to `high`, less those of the present mask whose bits `keep` lacks."""

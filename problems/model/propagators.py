@@ -191,10 +191,8 @@ class Propagators:
         else:
             total = rise if x_sign > 0 else x_high - x_low + y_high - y_low - rise
             x_keep, y_keep = _reflected(y_mask, total), _reflected(x_mask, total)
-        if x_mask & ~x_keep:
-            self.domains.restrict(x, x_low, x_high, x_keep)
-        if y_mask & ~y_keep:
-            self.domains.restrict(y, y_low, y_high, y_keep)
+        self.domains.keep(x, x_keep)
+        self.domains.keep(y, y_keep)
 
     def tighten(self, terms: range, rise: int, fall: int) -> None:
         """No term of a sum is more than `rise` above its least, or more than `fall` below its greatest."""
