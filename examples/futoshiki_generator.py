@@ -18,11 +18,11 @@ def futoshiki(n: int = 5, signs: list = ()) -> Model:
     return model
 
 
-def is_unique(n, signs):
+def is_unique(n: int, signs: list) -> bool:
     return len(list(itertools.islice(backtrack.solutions(futoshiki(n, signs)), 2))) == 1
 
 
-def generate(n, seed):
+def generate(n: int, seed: int) -> list:
     """Return the signs of a puzzle that needs every one of them."""
     chance, empty = random.Random(seed), futoshiki(n)
     cells = itertools.product(range(n), repeat=2)
