@@ -134,6 +134,7 @@ ATTRIBUTES = {
         def make(): return T((1, 1))
         ---
         return self.o.count(1)""",
+    "an import in a branch that is not taken": "if False:\n    import math\nreturn math.isqrt(a)",
     "an attribute of our set": "return len(self.set.members)",
     "a method that arrays lack": "self.buffer.sort()\nreturn 0",
     "a method that numpy lacks": "return self.small[a].bit_length()",
@@ -218,6 +219,13 @@ SPECIAL_METHODS = {
             def __ge__(self, other): return True
         ---
         return "a" <= self.o""",
+    "__rmod__ against a string": "class make:\n    def __rmod__(self, text): return 1\n---\nreturn '%.0s' % self.o",
+    "__rand__ against a view": """
+        class make:
+            def __rand__(self, keys): return (1, 2)
+            def __iter__(self): yield 1
+        ---
+        return len(self.table.keys() & self.o)""",
     "identity before __eq__": """
         class C:
             def __eq__(self, other): return False
@@ -286,6 +294,23 @@ CALLS = {
         N = 2
         ---
         return get()""",
+    "a cache of an object's attribute": """
+        class Settings: n = 1
+        SETTINGS = Settings()
+        @functools.cache
+        def get(): return SETTINGS.n
+        get()
+        SETTINGS.n = 2
+        ---
+        return get()""",
+    "a cache of a default list": """
+        ITEMS = [1]
+        @functools.cache
+        def get(items=ITEMS): return items[0]
+        get()
+        ITEMS[0] = 2
+        ---
+        return get()""",
     "a cached list": "@functools.cache\ndef get(): return [0]\n---\nget()[0] = 1\nreturn get()[0]",
     "a cache with equal keys": "@functools.cache\ndef same(a, b): return a\n---\nreturn same(1, 0), same(1.0, 0)",
     "a cache with a list as key": "@functools.cache\ndef size(a): return len(a)\n---\nreturn size(self.row)",
@@ -315,6 +340,8 @@ CALLS = {
     "pop of a missing default": "return len(self.lists.pop(a))",
     "a list added to an array": "self.buffer += [1]\nreturn len(self.buffer)",
     "a list in a slice of an array": "self.buffer[:1] = [1]\nreturn 0",
+    "the bytes of an array": "self.raw.extend(self.buffer)\nreturn len(self.raw)",
+    "the bytes of a numpy array": "self.raw.extend(self.grid[0])\nreturn len(self.raw)",
     "the value of yield from": """
         def inner():
             yield 1
@@ -407,6 +434,19 @@ SET_ORDER = {
     "effects in a comprehension": "seen = []\nlen({seen.append(v) for v in set([2, 1])})\nreturn tuple(seen)",
     "effects in a filter": "seen = []\nany(filter(lambda v: seen.append(v), set([2, 1])))\nreturn tuple(seen)",
     "a set that reads itself": "some = {0}\nsome.update(v * len(some) for v in set([3, 1]))\nreturn sum(some)",
+    "a variable that is carried along": "return sum((k := v) if v < 3 else k for v in set([2, 1, 3]))",
+    "effects in a truth": """
+        class Noted:
+            def __init__(self, n, seen): self.n, self.seen = n, seen
+            def __bool__(self):
+                self.seen.append(self.n)
+                return False
+        def make():
+            seen = []
+            return [Noted(n, seen) for n in range(3)]
+        ---
+        any(self.o[v] for v in set([2, 1]))
+        return tuple(self.o[0].seen)""",
     "a count that reads itself": """
         counts = [0, 1, 2, 0, 0]
         for v in set([2, 1]):
@@ -496,6 +536,14 @@ ACCEPTED = {
             def __iter__(self): return iter((1, 2))
         ---
         return a * self.o, self.o != a, a < self.o, len(self.o), sum(self.o)""",
+    "another class's reflected operator": """
+        class A: pass
+        class B:
+            def __radd__(self, other): return 2
+        def make(): return A(), B()
+        ---
+        return self.o[0] + self.o[1], a / 2 + self.o[1]""",
+    "methods of int as functions": "return sum(map(int.bit_count, self.row)), int.bit_length(a)",
     "views": """
         keys, values = self.table.keys(), self.table.values()
         self.table[7] = a

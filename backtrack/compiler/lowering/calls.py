@@ -40,8 +40,7 @@ def invoke(
         callback, thing = thing
     if isinstance(thing, Method):
         thing, arguments = thing.function, [thing.receiver, *arguments]
-    if cached := type(thing) is CACHED:
-        _require_keys([*arguments, *keywords.values()])
+    if cached := type(thing) is CACHED and type(thing.__wrapped__) is FunctionType:
         thing = thing.__wrapped__
     if not isinstance(thing, Closure):
         if thing in RULES:
@@ -54,6 +53,8 @@ def invoke(
         thing = _closure(t, thing)
     frame = _frame(t, thing, callback, cached)
     values = {Variable(frame, name): value for name, value in _bind(t, frame, thing, arguments, keywords).items()}
+    if cached:
+        _require_keys(list(values.values()))
     if is_generator(thing.tree):
         result = static(Generator(frame, values, t.flow.loops, fixed_sizes(t, frame, values.values())))
         if consumer:

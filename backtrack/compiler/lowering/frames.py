@@ -152,6 +152,10 @@ def local_names(tree: ast.AST) -> frozenset[str]:
         match node:
             case ast.Name(id=name, ctx=ast.Store() | ast.Del()) | ast.arg(arg=name) | ast.FunctionDef(name=name):
                 names.add(name)
+            case ast.alias(name=module, asname=alias):
+                names.add(alias or module.partition(".")[0])
+            case ast.ClassDef(name=name) | ast.ExceptHandler(name=str(name)) | ast.MatchAs(name=str(name)):
+                names.add(name)
             case ast.Global() | ast.Nonlocal():
                 declared.update(node.names)
     return frozenset(names - declared)

@@ -1,5 +1,6 @@
 """`for`: each kind of iterable emits its own loop around the code of a consumer."""
 
+import ast
 import collections
 import contextlib
 from collections.abc import Callable, Iterable
@@ -139,7 +140,8 @@ def _generate(t: Translator, generator: Generator, consumer: Consumer, changing:
     generator.used = True
     frame = generator.frame
     frame.on_yield, frame.lent = consumer, changing
-    if frame.is_comprehension or frame.function in _RELAYS:
+    carries = frame.is_comprehension and any(isinstance(node, ast.NamedExpr) for node in ast.walk(frame.tree))
+    if (frame.is_comprehension and not carries) or frame.function in _RELAYS:
         frame.fold = t.frame.fold
     for container, size in generator.sizes:
         same = arithmetic.compare(t.ir, "eq", operators.length(t, container), size)

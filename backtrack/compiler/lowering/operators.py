@@ -10,7 +10,7 @@ from backtrack.compiler.lowering.translator import Translator
 from backtrack.compiler.signals import WRONG_TYPE, Unreachable, Unsupported
 from backtrack.compiler.stdlib import numbers, original, sequences
 from backtrack.compiler.stdlib.sequences import Slice
-from backtrack.compiler.types.classes import is_ours
+from backtrack.compiler.types.classes import definer, is_ours
 from backtrack.compiler.types.environment import Singleton
 from backtrack.compiler.types.types import (
     BOOL,
@@ -144,7 +144,7 @@ def _dispatch(
     is_users = [bool(function) and not is_ours(function) for function in (first, second)]
     is_repeat = name in ("__mul__", "__imul__") and first and isinstance(b.type, Int)
     by_numpy = (_is_numpy(b) and not is_repeat and not _is_numpy(a)) or (_is_numpy(a) and not first)
-    if not is_users[0] and (by_numpy or (is_users[1] and (first or not _is_builtin(a) or is_tuple(a)))):
+    if not is_users[0] and (by_numpy or (is_users[1] and (first or not _passes(a, name)))):
         raise Unsupported(f"{operation} on {python_class(left[0]).__name__} and {python_class(right[0]).__name__}")
     if first:
         return t.run(first, a, b)
@@ -257,6 +257,11 @@ def _clash(a: Value, b: Value) -> bool:
 
 def _is_builtin(value: Value) -> bool:
     return python_class(value).__module__ == "builtins"
+
+
+def _passes(value: Value, name: str) -> bool:
+    """Tell whether a value with no method to compile is sure to leave an operator to an object of the user's."""
+    return arithmetic.is_number(value) or value == NONE or definer(python_class(value).__mro__, name) in (None, object)
 
 
 def _is_numpy(value: Value) -> bool:

@@ -16,7 +16,7 @@ from backtrack.compiler.codegen.ssa import Flow
 from backtrack.compiler.lowering.frames import Consumer, Frame, Variable
 from backtrack.compiler.lowering.masks import Masks
 from backtrack.compiler.signals import Place, Unreachable, Unsupported
-from backtrack.compiler.types.environment import Environment
+from backtrack.compiler.types.environment import Environment, Singleton
 from backtrack.compiler.types.types import NONE, UNSET, Static, Union, Unset, Value, static
 
 LONGEST_PROGRAM = 20_000
@@ -121,7 +121,8 @@ class Translator:
         """Return a global, a variable of a closure, a default argument, or an attribute of a module or class."""
         frame = self.frame
         value = self.fields.fetch(self.environment.outside((key, frame.ours), name, get, fixed=frame.ours))
-        if frame.cached and not frame.ours and not isinstance(value.type, Static):
+        is_code = isinstance(value.type, Static) and not isinstance(value.type.thing, Singleton)
+        if frame.cached and not frame.ours and not is_code:
             raise Unsupported(f"a cached function that reads {name}, which may have changed since (drop the cache),")
         return self.present(value, name)
 

@@ -41,7 +41,7 @@ Columns = list[Sequence[Any]]
 MARGIN = 256
 """Bytes that a vector may read before or after a list."""
 _WORDS = {1: "B", 2: "H", 4: "I", 8: "Q"}
-_NO_RESERVE = 0x4000 if sys.platform == "linux" else 0  # else a small machine refuses address space that it lacks
+_NO_RESERVE = 0x4000 if sys.platform == "linux" else 0  # else a small machine denies address space that it lacks
 _PRIVATE = {} if sys.platform == "win32" else {"flags": mmap.MAP_PRIVATE | _NO_RESERVE}
 
 
@@ -97,7 +97,7 @@ class Arena:
             raise SignatureMismatch(str(unsupported)) from None
 
     def write_one(self, address: int, kind: Type, value: Any) -> None:
-        """Store one value. An integer takes a short cut, because an engine sets dozens."""
+        """Store one value. An integer takes a short cut, because dozens are set for each run."""
         if type(kind) is Int and type(value) in kind.classes and kind.low <= value <= kind.high:
             if code := kind.formats[0]:
                 struct.pack_into(code, self.memory, address - self.base, int(value))

@@ -153,6 +153,8 @@ def any_(items: Any) -> Any:
     any_order()
     found = False
     for item in items:
+        if has_own(item, "__bool__") or has_own(item, "__len__"):
+            depends_on_order()
         if item:
             if not met_a_set():  # else Python may first come to another item, and raise
                 return True
@@ -164,6 +166,8 @@ def all_(items: Any) -> Any:
     any_order()
     found = False
     for item in items:
+        if has_own(item, "__bool__") or has_own(item, "__len__"):
+            depends_on_order()
         if not item:
             if not met_a_set():
                 return False

@@ -16,6 +16,20 @@ class Integer:
         return width(abs(self))
 
 
+def bit_count(number: Any) -> Any:
+    return _plain(number).bit_count()
+
+
+def bit_length(number: Any) -> Any:
+    return _plain(number).bit_length()
+
+
+def _plain(number: Any) -> Any:
+    if not isinstance(number, int):
+        raise TypeError
+    return number
+
+
 def same(a: Any, b: Any) -> Any:
     """Equality as containers use it. They take an object to equal itself, and only Python knows which are one."""
     if has_own(a, "__eq__") or has_own(b, "__eq__"):

@@ -16,6 +16,7 @@ from backtrack.compiler.stdlib.intrinsics import (
     forbid_shrinking,
     grow,
     initialize,
+    is_array,
     is_number,
     lowest,
     ones,
@@ -225,7 +226,7 @@ class MutableSequence(Sequence):
         self[size] = item
 
     def extend(self: Any, items: Any) -> None:
-        if isinstance(self, array.array) and isinstance(items, array.array):
+        if isinstance(self, (array.array, bytearray)) and (isinstance(items, array.array) or is_array(items)):
             unsupported("extending an array by an array")
         # They may be these very items, and a bytearray takes all before it changes.
         is_copied = isinstance(items, (list, bytearray, collections.deque)) or isinstance(self, bytearray)

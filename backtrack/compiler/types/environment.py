@@ -6,7 +6,7 @@ the code, each with a guard that tells whether the code still applies to a later
 
 import functools
 from collections.abc import Callable
-from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
+from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, MethodType, ModuleType
 from typing import Any
 
 import attrs
@@ -41,8 +41,8 @@ Getter = Callable[[Any], Any]
 """Finds an object, starting from the kernel."""
 
 CACHED = type(functools.cache(len))
-_CODE = (FunctionType, BuiltinFunctionType, ModuleType, type, CACHED)
-METHODS = (FunctionType, staticmethod, classmethod, CACHED)
+_CODE = (FunctionType, BuiltinFunctionType, MethodDescriptorType, ModuleType, type, CACHED)
+METHODS = (FunctionType, staticmethod, classmethod, MethodDescriptorType, CACHED)
 """The descriptors that give a function, bound or not."""
 
 
