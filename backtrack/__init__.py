@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any
 from backtrack.errors import CheckpointError, ContractError, NotCompilable, OptionError, Timeout, WorkerError
 from backtrack.problem import Prefix, Problem, bits
 from backtrack.results import Approximation, Best, Estimate, Profile, Progress
-from backtrack.verbs.search import count, first, maximize, minimize, profile, solutions
+from backtrack.verbs.count import count, profile
+from backtrack.verbs.enumerate import first, solutions, walk
+from backtrack.verbs.optimize import maximize, minimize
 from backtrack.verbs.solve import solve
 
 if TYPE_CHECKING:
@@ -38,6 +40,7 @@ __all__ = [
     "solutions",
     "solve",
     "trace",
+    "walk",
 ]
 
 

@@ -31,8 +31,21 @@ class WorkerError(RuntimeError):
     """A worker died, or could not take on the search."""
 
 
-class Unfit(WorkerError):
-    """The search would not be the same on another worker. Unless it was given an executor, it stays on one core."""
+class NotDistributable(WorkerError):
+    """A search cannot be given to workers of some kind. Unless it was given an executor, it goes on alone."""
+
+
+class HistoryDependent(Exception):
+    """A search's state does not follow from its prefix, so some of its work must be done again. No caller sees this."""
+
+    def __init__(self, reason: str, *, patchable: bool = False, tolerable: bool = False, of_sets: bool = False) -> None:
+        super().__init__(reason)
+        self.patchable = patchable
+        """Whether it can still be stopped and resumed, though not split."""
+        self.tolerable = tolerable
+        """Whether a correct plugin may be like this, so that a checkpoint or an executor is no reason to refuse it."""
+        self.of_sets = of_sets
+        """Whether the order of a set is in question. Only a new copy of the problem has that order again."""
 
 
 def check_count(option: str, value: Any) -> None:
@@ -43,3 +56,10 @@ def check_count(option: str, value: Any) -> None:
 
 class Bailout(Exception):
     """Compiled code has met something on which it might differ from Python. This never reaches a caller."""
+
+
+class Unbalanced(Bailout):
+    """Compiled code has looked ahead at a part of the state that `downdate` did not put back."""
+
+    def __str__(self) -> str:
+        return "domain: a generator reads state that is not put back as it was"

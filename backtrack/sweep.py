@@ -11,13 +11,14 @@ from typing import Any
 import attrs
 
 from backtrack import charts
-from backtrack.engines.search import Search
-from backtrack.engines.statistics import Goal
+from backtrack.engines.goal import Count, First
+from backtrack.engines.search import Search, SearchSpec
 from backtrack.errors import NotCompilable, Timeout
 from backtrack.output.files import Destination, format_of, replacing
 from backtrack.problem import Problem
 from backtrack.results import Progress
-from backtrack.verbs import search
+from backtrack.verbs.count import profile
+from backtrack.verbs.enumerate import first
 
 FORMATS = ("csv", *charts.FORMATS)
 LIMIT = 10.0
@@ -53,14 +54,14 @@ def sweep(
 
     `values` may be endless. With `first`, a run ends at its first solution. `options` are `engine` and `workers`.
     """
-    measure, goal = (_first, Goal.LIST) if first else (_count, Goal.COUNT)
+    measure, goal = (_first, First()) if first else (_count, Count())
     baseline: list[int] = []
     for number, (name, own_values) in enumerate(zip(makers, itertools.tee(values, len(makers)))):
         for step, value in enumerate(own_values):
             problem = makers[name](value)
             if options.get("engine") != "python":
                 with contextlib.suppress(NotCompilable):  # compile off the clock, or one run would pay for all
-                    Search(problem, goal, "native")
+                    Search(SearchSpec(problem, goal, "native"))
             started = time.perf_counter()
             try:
                 solutions, nodes = measure(problem, timeout=timeout, **options)
@@ -109,11 +110,11 @@ def _cell(value: Any) -> Any:
 
 
 def _count(problem: Problem, **options: Any) -> tuple[int, int | None]:
-    profile = search.profile(problem, **options)
-    return profile.solutions, profile.nodes
+    shape = profile(problem, **options)
+    return shape.solutions, shape.nodes
 
 
 def _first(problem: Problem, **options: Any) -> tuple[int, int | None]:
     reports: list[Progress] = []
-    solution = search.first(problem, progress=reports.append, **options)
+    solution = first(problem, progress=reports.append, **options)
     return int(solution is not None), reports[-1].nodes

@@ -6,13 +6,14 @@ import time
 from collections.abc import Iterator
 
 import backtrack
-from backtrack.engines.search import Search
-from backtrack.engines.statistics import Goal
+from backtrack.engines.search import Search, SearchSpec
+from backtrack.engines.goal import Count, Maximize, Minimize
 from benchmarks.harness import Figure, check, empty_cache, fresh, main, timed
 from tests.samples import everyday
 
 SAMPLE = 3.0
 """Without --long, the seconds for which the interpreter's rate of nodes is measured."""
+GOALS = {goal.name: goal for goal in (Count, Maximize, Minimize)}
 COMPILE = "import backtrack, problems.queens as q; print(backtrack.count(q.Queens(8), engine='{}'))"
 
 
@@ -26,12 +27,12 @@ class Chain(backtrack.Problem):
 
 def pace(problem, verb, engine, limit):
     """Return the seconds a node, and the answer if the search ended within the limit."""
-    search = Search(problem, Goal[verb.upper()], engine)
-    search.load(search.locate(()))
+    search = Search(SearchSpec(problem, GOALS[verb](), engine))
+    search.load(search.whole)
     started = time.process_time()
     while not search.done and time.process_time() - started < limit:
         search.step()
-    seconds, tally = time.process_time() - started, search.take()
+    seconds, tally = time.process_time() - started, search.statistics()
     return seconds / search.nodes, (tally.best.value if tally.best else tally.solutions) if search.done else None
 
 

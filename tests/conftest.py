@@ -5,6 +5,9 @@ from pathlib import Path
 import hypothesis
 import pytest
 
+from backtrack.engines import tiering
+from backtrack.running import pools
+
 PHASES = set(hypothesis.Phase) - {hypothesis.Phase.explain}
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, phases=PHASES)
 hypothesis.settings.load_profile("seeded")
@@ -20,3 +23,26 @@ def data():
     if not folder.is_dir():
         pytest.skip("no ../shared/data folder")
     return folder
+
+
+@pytest.fixture
+def eager(monkeypatch):
+    """Call in the workers at once, and keep their jobs short."""
+    monkeypatch.setattr(tiering, "THREADS_AFTER", 0)
+    monkeypatch.setattr(tiering, "PROCESSES_AFTER", 0)
+    monkeypatch.setattr(tiering, "SET_UPS", 0)
+    monkeypatch.setattr(tiering, "LEVEL", 0)
+    monkeypatch.setattr(pools, "LONGEST", 0.01)
+
+
+@pytest.fixture
+def remote(eager, monkeypatch):
+    """Make the caller wait for its processes, so that they get work however small the search is."""
+    monkeypatch.setattr(pools.ProcessPool, "started", lambda self: True)
+    monkeypatch.setattr(pools, "usable_cores", lambda: 2)
+
+
+@pytest.fixture
+def cold(monkeypatch):
+    """Forget which plugins have been run before."""
+    monkeypatch.setattr(tiering, "_records", {})

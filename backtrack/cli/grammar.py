@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, NoReturn, get_args
 from backtrack import tree
 from backtrack.cli import catalog, searches, tools, words
 from backtrack.cli.output import Status, say
-from backtrack.engines.search import Engine
+from backtrack.engines.tiering import EngineName
 from backtrack.errors import OptionError
 from backtrack.plugins.spelling import unknown
 
@@ -23,7 +23,10 @@ FLAGS: dict[str, dict[str, Any]] = {
     "--style": {"choices": tree.STYLES, "help": "draw nodes as boxes or as dots (default: by the tree's size)"},
     "--rejected": {"action": "store_true", "help": "draw the rejected candidates too"},
     "--prefix": {"type": words.prefix, "metavar": "A,B", "help": "search only below these first choices"},
-    "--engine": {"choices": get_args(Engine), "help": "interpret or compile (default: compile if the search lasts)"},
+    "--engine": {
+        "choices": get_args(EngineName),
+        "help": "interpret or compile (default: compile if the search lasts)",
+    },
     "--workers": {"type": int, "metavar": "N", "help": "the most cores to use (default: all)"},
     "--timeout": {"type": float, "metavar": "SECONDS", "help": "stop a search that takes longer"},
     "--progress": {"action": argparse.BooleanOptionalAction, "help": "show a live line (default: on a terminal)"},

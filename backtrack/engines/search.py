@@ -1,267 +1,339 @@
-"""One search, a slice at a time, on whichever engine serves it best.
+"""One search on one core, a slice at a time, on whichever engine its `Tiering` asks for.
 
-With `engine="auto"` a search starts in Python and moves over once it has lasted. When compiled code is in doubt, its
-slice is dropped and Python goes on from the same place for a stint, which grows while the doubts keep coming.
+There are two ways to change engines. The search can be stopped, and the piece that is left loaded on the other. Or the
+other can start again from the last load, and pass over what has already been reported, which needs no stop.
 """
 
-import contextlib
+import copy
 import time
-import weakref
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import attrs
-
+from backtrack.engines.engine import Engine
+from backtrack.engines.goal import Goal
+from backtrack.engines.history import Obstacle
 from backtrack.engines.piece import Piece
 from backtrack.engines.python.engine import PythonEngine
-from backtrack.engines.statistics import Goal, Incumbent, Statistics
-from backtrack.errors import Bailout, NotCompilable, OptionError
-from backtrack.plugins.contract import clone, defines, depth_of, prepare, require
+from backtrack.engines.python.probe import Prober
+from backtrack.engines.python.state import State
+from backtrack.engines.statistics import NOTHING, Statistics
+from backtrack.engines.tiering import LONGEST_STRETCH, MIN_JOB_TO_OVERHEAD, EngineName, Tier, Tiering
+from backtrack.errors import Bailout, HistoryDependent, NotCompilable, Unbalanced
+from backtrack.introspect.copying import clone
+from backtrack.plugins.contract import ENDLESS, prepare
 from backtrack.problem import Problem
+from backtrack.results import Best
 
 if TYPE_CHECKING:
     from backtrack.engines.native.engine import NativeEngine
-
-Engine = Literal["auto", "python", "native"]
-
-SLICE = 0.01
-"""The seconds that a slice aims to last."""
-WARM_UP = 0.04
-"""The seconds that a class of plugin is interpreted, over all its searches, before it is compiled."""
-SET_UP = 0.00015
-"""Searches that the interpreter finishes in these seconds are over before compiled code could be given the state."""
-SHORTEST_STINT = 0.001
-ENDLESS = 1 << 60
+    from backtrack.engines.native.probe import NativeProber
 
 
-@attrs.define
-class _History:
-    """What the searches of one class of plugin, with one goal, have in common."""
+class SearchSpec(NamedTuple):
+    """All that it takes to start the same search anywhere."""
 
-    interpreted: float = 0.0
-    """Seconds since it was last compiled."""
+    problem: Problem
+    goal: Goal
+    engine: EngineName = "auto"
+    prefix: tuple[Any, ...] = ()
+    max_depth: int = ENDLESS
+    mems: bool = False
+    saved: bool = False
+    """Whether it has a checkpoint."""
     compiles: bool = False
-    pace: float = 0.0
-    """The interpreter's seconds a node."""
-    nodes: int = 0
-    """The size of the latest search."""
-
-
-_histories: weakref.WeakKeyDictionary[type, dict[Goal, _History]] = weakref.WeakKeyDictionary()
+    """Whether the compiler has accepted it, which shows that the order of its sets does not matter."""
+    in_turn: bool = False
+    """Whether compiled code is to call `holds` only when Python would, because looking ahead has failed."""
 
 
 class Search:
-    """A private copy of a problem, and the engines that walk it.
+    """A private copy of a problem, and its engines. `load` a piece, `step` until `done` or enough, then `stop`."""
 
-    `load` a piece, then `step` until `done`, or `unload` what is left. `take` the tally at any time between steps.
-    """
-
-    _native: "NativeEngine | None"
-
-    def __init__(self, problem: Problem, goal: Goal, engine: Engine = "auto", max_depth: int = ENDLESS) -> None:
-        if engine not in get_args(Engine):
-            raise OptionError(f"engine must be 'auto', 'python' or 'native', not {engine!r}")
-        self.goal = goal
-        self.engine = engine
-        self.reason: str | None = None
-        """Why the plugin is interpreted, once compiling it has been tried."""
+    def __init__(self, spec: SearchSpec, prepared: Problem | None = None) -> None:
         started = time.perf_counter()
-        self._begin(prepare(problem), max_depth)
-        self.set_up = time.perf_counter() - started
-        """The seconds that it took to copy the problem and build its state."""
-        self._history = _histories.setdefault(type(problem), {}).setdefault(goal, _History())
-        if goal.optimizes:
-            require(problem, "objective")
-        if engine == "native":
-            self._native = self._compile()
+        self.spec, self.goal = spec, spec.goal
+        self.goal.prepare(problem := prepared or prepare(spec.problem))
+        self._build(problem)
+        engine = "python" if spec.mems else spec.engine
+        self.tiering = Tiering(engine, type(spec.problem), type(spec.goal), time.perf_counter() - started)
+        self.pinned: str | None = None
+        """Why the search must not be stopped, if that has come to light."""
+        self.reorders = False
+        """Whether compiled code has taken the members of a set in an order of its own."""
+        self._prober: NativeProber | None = None
+        if engine == "native" or spec.compiles:
+            self._compile(may_compile=True)
+        self.whole = self._python.locate(spec.prefix) if spec.prefix else Piece()
+        """The piece that is all of the search."""
+        self.prefix = tuple(self.state.x)
+        """The caller's prefix, as the problem's own values."""
 
-    def _begin(self, problem: Problem, max_depth: int) -> None:
-        self.problem = problem
-        self.depth = min(depth_of(problem), max_depth)
-        self.python = PythonEngine(problem, self.goal, self.depth)
-        self._native = None
-        self._running: NativeEngine | None = None  # the same, while it holds the piece
-        self._tally = Statistics()  # what engines that have stopped had found
-        self._earlier = 0  # the nodes that they visited since `load`
-        self._start: tuple[Piece, int | None] = Piece(), None
-        self._looked = False
-        self._visited = 0  # the nodes of all pieces
-        self._spell = 0.0  # seconds on the present engine
-        self._stint = 0.0  # seconds for Python to go on, after a doubt
+    def _build(self, problem: Problem) -> None:
+        self._python: PythonEngine
+        if self.spec.mems:
+            from backtrack.engines.python.mems import MeteredEngine, MeteredState
 
-    @property
-    def compiled(self) -> bool:
-        """Whether compiled code is doing the work, so that threads can share it."""
-        return self._native is not None or 0 < self._stint < SLICE
+            self._python = MeteredEngine(MeteredState(problem), self.goal)
+        else:
+            self._python = PythonEngine(State(problem), self.goal, self.spec.max_depth)
+        self.state = self._python.state
+        self.state.set_order = (
+            "is irrelevant" if self.spec.compiles else "is tolerated" if self.spec.saved else "matters"
+        )
+        self._native: NativeEngine | None = None
+        self._active: Engine = self._python
+        self._earlier = NOTHING
+        """The sums from `load` to the last stop between engines."""
+        self._start: tuple[Piece, tuple[Any] | None, int | None] = Piece(), None, None
+        """Where that stop was, or else what was loaded."""
+        self._reported = self._skip = 0
+        """The reports since then, and how many of them the present engine has yet to make again."""
+        self._stretch = self._overhead = 0.0
+        """The seconds that it has run since then, and those that it took to load."""
 
     @property
     def done(self) -> bool:
-        return (self._running or self.python).done
+        return self._active.done
 
     @property
     def nodes(self) -> int:
         """The nodes visited since `load`."""
-        return self._earlier + (self._running or self.python).nodes
+        return self._earlier.nodes + self._active.nodes
+
+    @property
+    def solutions(self) -> int:
+        return self._earlier.solutions + self._active.solutions
 
     @property
     def level(self) -> int:
-        """How deep the search is now."""
-        return self._running.level if self._running else len(self.python.x)
-
-    def locate(self, prefix: Iterable[Any]) -> Piece:
-        """Return the subtree of a caller's prefix. No piece may be loaded."""
-        return self.python.locate(tuple(prefix))
-
-    def load(self, piece: Piece, bar: Incumbent | None = None, seed: int | None = None) -> None:
-        """Start on a piece, dropping any other. A seed, below 2**31, shuffles the domains of `Goal.SOLVE`."""
-        self._unwind()
-        self._start, self._earlier = (piece, seed), 0
-        if self._may_have_code and self._history.pace * self._history.nodes > SET_UP:
-            self._native = self._try_to_compile(may_compile=False)
-        if self._native and self._native.aliased:
-            piece = self._through_python(piece, aliases=False)
-        self._resume(piece, bar)
-
-    def step(self, budget: int = ENDLESS, wanted: int = ENDLESS) -> list[Any]:
-        """Run one slice of at most `budget` nodes and `wanted` solutions, and return what the goal reports."""
-        if self._running and self._running.bloated and self._start[1] is None:
-            self._step_aside(stint=0)
-        elif not self._running and self._is_due():
-            self._move_over()
-        elif not self._running and self._may_have_code and self._spell >= SHORTEST_STINT:
-            self._move_over(may_compile=False)
-        started, nodes = time.perf_counter(), self.nodes
-        length = SHORTEST_STINT if self._may_have_code else SLICE
-        try:
-            found = self._running.run(budget, SLICE, wanted) if self._running else self.python.run(budget, length)
-        except Bailout:
-            self._step_aside(2 * self._stint if self._spell < self._stint else SHORTEST_STINT)
-            return []
-        seconds = time.perf_counter() - started
-        self._spell += seconds
-        self._visited += self.nodes - nodes
-        self._history.nodes = self._visited
-        if not self._running and self.engine != "python":
-            self._history.interpreted += seconds if self._spell > SET_UP else 0
-            self._history.pace = self._spell / max(self.python.nodes, 1)
-        return found
-
-    def take(self) -> Statistics:
-        """Hand over the tally, and start a new one."""
-        tally, self._tally = self._tally, Statistics()
-        tally.add(self._native.take() if self._native else Statistics())
-        tally.add(self.python.take())
-        return tally
-
-    def unload(self) -> Piece:
-        """Stop short of `done`, and return the work that is left."""
-        if not self._running:
-            return self.python.unload()
-        piece, aliased = self._running.position(), self._running.aliased
-        self._unwind()
-        return self._through_python(piece, aliases=True) if aliased else piece
-
-    def fork(self) -> "Search":
-        """Return a search of the same state for another thread. No piece may be loaded."""
-        twin = object.__new__(Search)
-        vars(twin).update(vars(self))
-        twin._begin(clone(self.problem), self.depth)
-        return twin
-
-    def probe(self, piece: Piece, seeds: range) -> list[int] | None:
-        """Return the logs of compiled probes from a piece's node, or None if Python must run them."""
-        from backtrack.engines.native.kernels.probe import run_probes
-
-        with contextlib.suppress(NotCompilable, Bailout):
-            return run_probes(self.problem, self.depth, self._through_python(piece, aliases=False).prefix, seeds)
-        return None
+        return self._active.level
 
     @property
-    def _may_have_code(self) -> bool:
-        """Whether an earlier search has compiled the plugin, and this one has yet to see if that code fits."""
-        return self.engine != "python" and self._history.compiles and not (self._looked or self._native)
+    def interpreting(self) -> bool:
+        return self._active is not self._native
 
-    def _is_due(self) -> bool:
-        if self.engine == "python" or self.reason:
-            return False
-        if self._stint:
-            return self._spell >= self._stint
-        return max(self._spell, self._history.interpreted) >= WARM_UP
+    @property
+    def foreign(self) -> Obstacle | None:
+        """What the hooks may do that a replay would do again. Code that compiles does nothing of the kind."""
+        return None if self._native else self.state.history.foreign
 
-    def _compile(self, may_compile: bool = True) -> "NativeEngine | None":
-        """Return a compiled engine with the state as it is now. Unless it `may_compile`, only code at hand will do."""
-        from backtrack.engines.native.engine import walker_for
+    @property
+    def obstacle(self) -> Obstacle | None:
+        """Why the search is to stay on one core, as far as is known."""
+        return Obstacle(self.pinned, False) if self.pinned else self.foreign or self.state.history.obstacle
 
-        self._looked = True
-        walker = walker_for(self.problem, self.goal, self.depth, may_compile)
-        self._history.compiles = True
-        if may_compile:
-            self._history.interpreted = 0.0
-        return walker
+    def statistics(self) -> Statistics:
+        """Return the sums since `load`."""
+        return self._earlier.then(self._active.statistics(), self.goal)
 
-    def _try_to_compile(self, may_compile: bool = True) -> "NativeEngine | None":
+    def load(self, piece: Piece, incumbent: tuple[Any] | None = None, seed: int | None = None) -> None:
+        """Start on a piece, dropping any other. A seed, below 2**31, shuffles the domains if the goal allows it."""
+        self._start, self._earlier, self._reported = (piece, incumbent, seed), NOTHING, 0
+        if self.tiering.look_is_due():
+            self._tier_up(may_compile=False)
+        self._load()
+
+    def step(self, nodes: int = ENDLESS, wanted: int = ENDLESS) -> list[Any]:
+        """Run one slice, of at most so many nodes and solutions, and return what the goal reports."""
+        before, solutions = self.nodes, self.solutions
+        if self._change_engine():  # which may have gone back, so the same limits lie further off
+            nodes, wanted = nodes + before - self.nodes, wanted + (not self.goal.lists) * (solutions - self.solutions)
+        started, before = time.perf_counter(), self._active.nodes
         try:
-            return self._compile(may_compile)
-        except NotCompilable as refusal:
-            self.reason = str(refusal)
-            self._history.interpreted = -20 * WARM_UP  # so that many short searches do not each try
+            found = self._active.run(self.tiering.slice, nodes, wanted + self._skip)
+        except Bailout as bailout:
+            self._deoptimize(bailout)
+            return []
+        seconds = time.perf_counter() - started
+        self._stretch += seconds
+        self.tiering.ran(seconds, self._active.nodes - before)
+        if self._skip:
+            found, self._skip = found[self._skip :], max(self._skip - len(found), 0)
+        self._reported += len(found)
+        return found
+
+    @property
+    def can_stop(self) -> bool:
+        return not (self.pinned or self._skip or self._start[2] is not None)
+
+    def stop(self) -> Piece | None:
+        """Return the work that is left, in a form that can travel, or raise `HistoryDependent`."""
+        left = self._active.stop()
+        return left and self.state.name(left)
+
+    def pin(self, reason: str, interpret: bool = False) -> None:
+        """Never stop from here on. With `interpret`, compile no more either."""
+        self.pinned = reason
+        if self.tiering.tier is not Tier.REFUSED and (interpret or self.goal.shuffles):
+            self._native = None
+            self.tiering.refuse(reason)
+
+    def reset(self, anew: bool) -> None:
+        """Put back all that the hooks have changed, outside the problem too. With `anew`, prepare another copy."""
+        self.state.x.clear()
+        self.state.history.reach.shared.restore()
+        if anew:
+            self.spec = self.spec._replace(compiles=False)
+            self._build(prepare(self.spec.problem))
+
+    def set_aside(self) -> Callable[[], None]:
+        """Leave an interpreted search as it is, to load other pieces. Return the function that comes back to it."""
+        kept = self._python, self._start, self._earlier, self._reported, self._skip
+        aside = self.state.set_aside()
+        self._python = PythonEngine(self.state, self.goal, self.spec.max_depth)
+
+        def come_back() -> None:
+            aside.resume()
+            self._python, self._start, self._earlier, self._reported, self._skip = kept
+            self._active = self._python
+
+        return come_back
+
+    def pruned(self, piece: Piece, best: Best | None) -> Piece | None:
+        """Return a piece less the part that lies below a node which an earlier best solution prunes."""
+        goal, prefix = copy.copy(self.goal), self.state.resolve(piece).prefix
+        if best and piece.visited:
+            goal.incumbent = (best.value,)
+            for level in range(len(prefix) + 1):
+                self.state.replay(Piece.at(prefix[:level]))
+                if best.solution[:level] != prefix[:level] and not goal.explores(self.state.problem, self.state.x):
+                    above = piece._replace(prefix=piece.prefix[: level - 1], untried=piece.untried[:level])
+                    return above if level > piece.floor else None
+        return piece
+
+    def fork(self) -> "Search":
+        """Return a compiled search of the same state, for another thread. No piece may be under way."""
+        self.state.rewind()
+        problem = clone(self.state.problem, self.state.history.reach.names)
+        twin = Search(self.spec._replace(prefix=()), problem)
+        twin.whole = self.whole
+        return twin
+
+    def probe(self, seeds: range, compiled: bool, called_off: Callable[[], bool]) -> list[list[int]]:
+        """Return the logs of probes from the top of the search, less any that were called off.
+
+        The first starts from the state that `initialize` built, and the others from what the one before it left.
+        """
+        started = time.perf_counter()
+        logs = self._probe_natively(seeds) if compiled and self.tiering.tier is not Tier.REFUSED else None
+        if logs is None:
+            self.state.follow(self.whole.prefix)
+            prober = Prober(self.state, called_off)
+            logs = [log for seed in seeds if (log := prober.run(seed))]
+        self.tiering.ran(time.perf_counter() - started, 0)
+        return logs
+
+    def _probe_natively(self, seeds: range) -> list[list[int]] | None:
+        from backtrack.engines.native.probe import NativeProber
+
+        try:
+            if not self._prober:
+                self._prober = NativeProber(self.state, self.whole)
+                self.tiering.tier_up()
+            return self._prober.run(seeds)
+        except (NotCompilable, Bailout) as refusal:
+            self.tiering.refuse(str(refusal))
             return None
 
-    def _move_over(self, may_compile: bool = True) -> None:
-        piece, seed = self._start
-        # A replay may leave a domain in another order, which only a count cannot show. Others take the state as it is.
-        there = not self._stint and seed is None and self.goal is not Goal.COUNT and defines(self.problem, "downdate")
-        walker = self._try_to_compile(may_compile) if there else None
-        if there and not walker:
-            return
-        if seed is None:
-            self._earlier, piece = self.nodes, self.python.unload(aliases=False)
-        else:
-            self.python.unwind()
-            piece = self._through_python(piece, aliases=False)
-        self._tally = self.take()
-        self._native = walker or self._try_to_compile(may_compile)
-        self._spell = 0.0
-        self._resume(piece, self.python.bar, there)
-
-    def _step_aside(self, stint: float) -> None:
-        """Drop the compiled engine and its state. A shuffled search can only start again."""
-        assert self._running
-        piece, seed = self._start
-        if seed is None:
-            self._earlier, piece = self.nodes, self._running.position()
-        old = self._running
-        self._retire()
-        self._stint = stint
-        self._native = None if stint else old.renewed() or self._try_to_compile()
-        self._resume(piece, old.bar)
-
-    def _resume(self, piece: Piece, bar: Incumbent | None, there: bool = False) -> None:
-        seed = self._start[1]
-        if self._native:
+    def _load(self) -> None:
+        """Go to where the last load or stop was, on the engine of the present tier."""
+        started = time.perf_counter()
+        piece, incumbent, seed = self._start
+        self._skip, self._stretch = self._reported, 0.0
+        if self._native and self.tiering.tier is Tier.COMPILED:
             try:
-                self._native.load(piece, bar, seed, there)
-                self._running = self._native
+                self._native.load(self.state.resolve(piece), incumbent, seed)
+                self._active, self._overhead = self._native, time.perf_counter() - started
                 return
-            except Bailout:
-                self._retire()
-                self._stint = max(2 * self._stint, SHORTEST_STINT)
-        self.python.load(piece, bar, seed)
+            except Bailout as bailout:
+                self._give_way(bailout, started)
+                if self.tiering.tier is Tier.COMPILED:
+                    self._load()
+                    return
+        self._active = self._python
+        self._python.load(piece, incumbent, seed)
 
-    def _through_python(self, piece: Piece, aliases: bool) -> Piece:
-        self.python.load(piece)
-        return self.python.unload(aliases)
+    def _mark(self) -> None:
+        """Stop, and make this the place that `_load` goes to."""
+        left = self._active.stop()
+        assert left
+        self._earlier = self.statistics()
+        best = self._earlier.best
+        self._start, self._reported = (left, (best.value,) if best else self._start[1], None), 0
 
-    def _unwind(self) -> None:
-        self.python.unwind()
-        if self._running:
-            try:
-                self._running.unwind()
-            except Bailout:
-                self._retire()
-        self._running = None
+    def _change_engine(self) -> bool:
+        """Do what the policy says is due, and tell whether that was anything."""
+        tiering, native = self.tiering, self._native
+        if native and not self.interpreting:
+            stale = self._stretch > max(LONGEST_STRETCH, 4 * MIN_JOB_TO_OVERHEAD * self._overhead) or native.bloated
+            if not (stale and self.can_stop):
+                return False
+            self._mark()
+        elif tiering.backoff_is_over() and self.can_stop:
+            self._mark()
+            tiering.tier_up()
+        elif (may_compile := tiering.compiling_is_due(self._python.is_diving)) or tiering.look_is_due():
+            if not self._tier_up(may_compile):
+                return False
+        elif tiering.tier is not Tier.COMPILED:
+            return False
+        self._load()
+        return True
 
-    def _retire(self) -> None:
-        self._tally = self.take()
-        self._native = self._running = None
-        self._spell = 0.0
+    def _tier_up(self, may_compile: bool) -> bool:
+        """Try to get compiled code, and tell whether there is any. If not, the state is left as it was."""
+        state, aside = self.state, None
+        if state.touched:
+            if reason := state.history.shared_change():
+                self.pin(reason, interpret=True)
+                return False
+            aside = state.set_aside()
+        try:
+            self._compile(may_compile)
+        except NotCompilable as refusal:
+            self._native = None
+            self.tiering.refuse(str(refusal))
+        if aside and not self._native:
+            state.require_set_order_unchanged(aside.own)
+            aside.resume()
+        return bool(self._native)
+
+    def _compile(self, may_compile: bool) -> None:
+        from backtrack.engines.native.engine import native_engine
+
+        self.state.rewind()
+        native = native_engine(self.state, self.goal, self.spec.max_depth, self.spec.in_turn, may_compile)
+        if native is None:
+            self.tiering.found_no_code()
+            return
+        if self.spec.prefix and "side effects" in native.flags:
+            why = "a prefix, in a plugin that changes its state outside update and downdate,"
+            raise NotCompilable(f"{type(self.spec.problem).__name__}: {why} cannot be compiled")
+        self._native, self.state.set_order = native, "is irrelevant"
+        self.spec = self.spec._replace(compiles=True)
+        self.reorders |= "reorders" in native.flags
+        self.tiering.tier_up(may_compile)
+
+    def _deoptimize(self, bailout: Bailout) -> None:
+        assert self._native
+        started = time.perf_counter()
+        if self.can_stop and not (isinstance(bailout, Unbalanced) and self.reorders):
+            self._native.recover()
+            self._mark()
+        self._give_way(bailout, started)
+        self._load()
+
+    def _give_way(self, bailout: Bailout, started: float) -> None:
+        """Choose the tier that follows a bailout."""
+        assert self._native
+        name, unbalanced = type(self.spec.problem).__name__, isinstance(bailout, Unbalanced)
+        if unbalanced and self.reorders:
+            raise HistoryDependent("its domain is a set, and its state is not put back as it was", of_sets=True)
+        if unbalanced and self._native.filters_ahead:
+            self.spec, self._native = self.spec._replace(in_turn=True), None
+            self._tier_up(may_compile=True)
+        elif unbalanced or self.pinned or self.state.history.foreign:
+            self._native = None
+            self.tiering.refuse(f"{name}.{bailout}")
+        else:
+            self.tiering.back_off(f"{name}.{bailout}", time.perf_counter() - started)

@@ -9,54 +9,33 @@ import hashlib
 import importlib.util
 import numbers
 import os
-import site
 import sys
-import sysconfig
 from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-from backtrack.engines.piece import ATOMS
-from backtrack.introspect.objects import attributes
+from backtrack.introspect.objects import ATOMS, attributes
+from backtrack.introspect.origins import is_installed
 from backtrack.introspect.source import definition
 
 _NAMED = (type, FunctionType, BuiltinFunctionType, ModuleType)
 _WRAPPERS = ("__wrapped__", "__func__", "fget", "fset", "func")
 
 
-def fingerprint(thing: object, plugin: type | None = None, *, source: bool = False) -> str:
+def fingerprint(thing: object, plugin: type | None = None, *, source: bool = False, stop: object = None) -> str:
     """Return a digest of what `thing` holds.
 
     Classes and functions count by name. Given a `plugin`, those of its own package and of the user's files count by
     their code too, and by the globals that this uses. The code is the bytecode or, with `source`, the syntax tree where
     there is one: that takes longer, but is the same in every Python.
     """
-    return _digest(text for _, text in _Walk(plugin, source).over(thing))
+    return _digest(text for _, text in _Walk(plugin, source).over(thing, stop))
 
 
 def inventory(thing: object) -> str:
     """Return a digest of what `thing` holds, in whatever order: that of a set of strings differs between processes."""
     lines = (line for _, text in _Walk(None).over(thing) for line in text.split("\n"))
     return _digest(sorted(line for line in lines if not line.startswith("@")))
-
-
-def reachable(thing: object, plugin: type, stop: object = None) -> list[object]:
-    """Return the containers and other objects that `fingerprint` looks at, not going through `stop`."""
-    return [item for item, _ in _Walk(plugin).over(thing, stop)]
-
-
-def is_installed(file: str) -> bool:
-    """Tell whether a file belongs to Python, to an installed package or to this one, and so not to the user."""
-    return file.startswith(_libraries())
-
-
-@functools.cache
-def _libraries() -> tuple[str, ...]:
-    folders = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
-    return (
-        "<frozen ",
-        *(os.path.join(folder, "") for folder in (*folders, os.path.dirname(os.path.dirname(__file__)))),
-    )
 
 
 def _digest(texts: Iterable[str]) -> str:

@@ -1,14 +1,14 @@
 """Step B1: check a plugin against the contract, copy it and build its state."""
 
-import copy
-import inspect
-import itertools
+import contextlib
 import operator
-import sys
+from collections.abc import Iterator
+from types import MethodType
 from typing import Any
 
 from backtrack.errors import ContractError
-from backtrack.introspect.objects import attributes, takes
+from backtrack.introspect.copying import clone
+from backtrack.introspect.objects import takes
 from backtrack.problem import Prefix, Problem
 
 HOOKS = {
@@ -27,6 +27,21 @@ HOOKS = {
     "name_choice": ("x", "value"),
 }
 """Each hook's arguments after `self`."""
+SEARCH_HOOKS = (
+    "domain",
+    "holds",
+    "update",
+    "downdate",
+    "is_solution",
+    "weight",
+    "objective",
+    "upper_bound",
+    "lower_bound",
+)
+"""The hooks that a search calls at its nodes."""
+SPARE_HOOKS = (*(hook for hook in HOOKS if hook not in SEARCH_HOOKS), "parse")
+ENDLESS = 1 << 60
+"""More levels, nodes or solutions than any search gets to."""
 
 
 def defines(problem: Problem, hook: str) -> bool:
@@ -55,7 +70,7 @@ def validate(problem: Problem) -> None:
     require(problem, "domain")
     for hook, arguments in HOOKS.items():
         function = getattr(problem, hook)
-        bound = inspect.ismethod(function)
+        bound = type(function) is MethodType
         fits = callable(function) and takes(function.__func__ if bound else function, bound + len(arguments))
         if not fits:
             raise ContractError(f"{type(problem).__name__}.{hook} takes the wrong arguments: write {_heading(hook)}")
@@ -73,38 +88,40 @@ def prepare(problem: Problem) -> Problem:
     return problem
 
 
-def clone(problem: Problem) -> Problem:
-    """Return a deep copy, with the attributes outside the fields, which attrs alone would leave out."""
-    twin = object.__new__(type(problem))
-    # A sentinel, as in `EMPTY = object()`, has nothing but its identity, so its copy is itself.
-    scopes = (*map(vars, type(problem).__mro__), getattr(sys.modules.get(type(problem).__module__), "__dict__", {}))
-    copies = {id(thing): thing for scope in scopes for thing in list(scope.values()) if type(thing) is object}
-    held = attributes(problem)
-    copies |= {id(value): value for value in held.values() if _is_table(value)}
-    for name, value in copy.deepcopy(held, {**copies, id(problem): twin}).items():
-        object.__setattr__(twin, name, value)
-    return twin
-
-
-def _is_table(value: object) -> bool:
-    """Tell, far quicker than a deep copy would find out, whether a value is a tuple with nothing in it to copy."""
-    if type(value) is not tuple:
-        return False
-    classes = set(map(type, value))
-    return _is_table(tuple(itertools.chain.from_iterable(value))) if classes == {tuple} else classes <= {int, str}
-
-
 def depth_of(problem: Problem) -> int:
-    """Return the depth of a prepared problem."""
+    """Return the depth of a prepared problem, which is `ENDLESS` if it has none."""
     name = type(problem).__name__
     if not hasattr(type(problem), "depth") and not hasattr(problem, "depth"):
-        raise ContractError(f"{name} has no depth: give it an attribute, field or property, such as depth = 8")
+        if defines(problem, "is_solution"):
+            return ENDLESS
+        advice = "give it an attribute, field or property, such as depth = 8, or add the method is_solution"
+        raise ContractError(f"{name} has no depth: {advice}")
     depth: Any = problem.depth
     if callable(depth):
         raise ContractError(f"{name}.depth is a method: write @property above it")
     if not hasattr(depth, "__index__") or depth < 0:
         raise ContractError(f"{name}.depth must be a whole number from 0 up, not {depth!r}")
     return operator.index(depth)
+
+
+def as_weight(weight: Any) -> Any:
+    """Return one of numpy's integers as Python's, so that a sum of weights cannot wrap around."""
+    return operator.index(weight) if hasattr(weight, "__index__") else weight
+
+
+@contextlib.contextmanager
+def blaming(problem: Problem, x: Prefix) -> Iterator[None]:
+    """Give an exception from any hook its note."""
+    try:
+        yield
+    except Exception as error:
+        import traceback  # it takes as long to import as a small search takes
+
+        hooks = {getattr(getattr(problem, hook), "__code__", None): hook for hook in HOOKS}
+        codes = (frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__))
+        # Only a domain leaves code to be run after it has returned.
+        blame(error, problem, next((hooks[code] for code in codes if code in hooks), "domain"), x)
+        raise
 
 
 def blame(error: BaseException, problem: Problem, hook: str, x: Prefix) -> None:

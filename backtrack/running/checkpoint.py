@@ -1,4 +1,4 @@
-"""Keeps a search's ledger in a SQLite file.
+"""Keeps a search's position in a SQLite file.
 
 The file has one table of names and JSON values. Each save is one transaction, so a kill or a full disk leaves the save
 before it. The connection keeps its lock for as long as the search runs, and the system frees that with the process.
@@ -12,19 +12,18 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import attrs
-
 from backtrack.engines.piece import Piece
-from backtrack.errors import CheckpointError, OptionError
+from backtrack.engines.search import Search
+from backtrack.engines.statistics import Statistics
+from backtrack.errors import CheckpointError
 from backtrack.introspect.fingerprint import fingerprint, inventory
 from backtrack.plugins.contract import prepare
 from backtrack.running.encoding import decode, encode
-from backtrack.running.frontier import Frontier, Name
-from backtrack.running.job import Task
-from backtrack.running.replay import Scout
+from backtrack.running.frontier import Position
+from backtrack.running.solution_refs import SolutionRef, decode_best, encode_best
 
 APPLICATION = int.from_bytes(b"AlgB")
-VERSION = 1
+VERSION = 2
 SCHEMA = "CREATE TABLE search (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID"
 INTERVAL = 0.5
 """The fewest seconds between two saves."""
@@ -41,24 +40,23 @@ DIFFERENCES = {
 
 
 class Checkpoint:
-    """An open checkpoint. `ledger` is the one that it holds."""
+    """An open checkpoint. It holds `position`, and that the caller has had `given` reports from beyond there."""
 
-    def __init__(self, path: str | PathLike[str], task: Task, scout: Scout, ledger: Frontier) -> None:
-        """Resume from the file, or start it with a ledger on which no work has been done."""
-        if not isinstance(path, str | PathLike):
-            raise OptionError(f"checkpoint must be the path of a file, not {path!r}")
-        self.ledger = ledger
-        self._path, self._scout, self._plugin = Path(path), scout, type(task.problem)
+    def __init__(self, path: str | PathLike[str], search: Search, start: Position) -> None:
+        """Resume from the file, or start it at a position where no work has been done."""
+        spec = search.spec
+        self.position, self.given = start, 0
+        self._path, self._state = Path(path), search.state
         self._due = time.perf_counter() + INTERVAL
         self._rows: dict[str, Any] = {
-            "problem": self._plugin.__name__,
-            "goal": task.goal.name.lower() + " with mems" * task.mems,
-            "parameters": fingerprint(task.problem),
-            "prefix": fingerprint(ledger.pieces[0].prefix),
-            "code": self._code(task),
-            "state": inventory(prepare(task.problem)),  # a look inside the search's own copy would slow its hooks
+            "problem": type(spec.problem).__name__,
+            "goal": spec.goal.name + " with mems" * spec.mems,
+            "parameters": fingerprint(spec.problem),
+            "prefix": fingerprint(search.whole.prefix),
+            "code": fingerprint(spec.problem, type(spec.problem), source=True),
+            "state": inventory(prepare(spec.problem)),
         }
-        self._task = task
+        self._saved: object = None
         with self._explaining("opened"):
             self._database = sqlite3.connect(self._path.absolute(), timeout=0, isolation_level=None)
         try:
@@ -71,23 +69,35 @@ class Checkpoint:
         """Tell whether it is time to save."""
         return time.perf_counter() > self._due
 
-    def save(self, ledger: Frontier) -> None:
-        """Replace the ledger in the file."""
+    def mark(self, position: Position) -> None:
+        """Make this the position to save. The search's state must be free, for a replay of the best solution."""
+        self.position = position
+        self._marked = tuple(self._encoded(part) for part in (position.statistics, *position.rest))
+
+    def save(self, given: int) -> None:
         began = time.perf_counter()
-        if ledger is not self.ledger:
-            self._write(ledger)
+        self._write(given)
         now = time.perf_counter()
         self._due = now + min(max(INTERVAL, 100 * (now - began)), 4 * INTERVAL)
 
-    def close(self, ledger: Frontier) -> None:
+    def close(self, given: int) -> None:
         """Save for the last time, and let go of the file."""
         with contextlib.closing(self._database):
-            if ledger is not self.ledger:
-                self._rows["code at the end"] = self._code(self._task)  # hooks may have filled a cache in a global
-                self._write(ledger)
+            self._write(given)
 
-    def _code(self, task: Task) -> str:
-        return fingerprint(task.problem, self._plugin, source=True)
+    def _encoded(self, part: Piece | Statistics) -> tuple[Any, ...]:
+        if isinstance(part, Piece):
+            return "piece", *part
+        best = encode_best(self._state, part.best)
+        return "sums", best, part.levels, part.solutions, part.tests, part.native_nodes, part.mems
+
+    def _decoded(self, kind: str, *fields: Any) -> Any:
+        if kind == "piece":
+            return Piece(*fields)
+        best, levels, solutions, tests, native_nodes, mems = fields
+        return Statistics(
+            levels, solutions, tests, decode_best(self._state, best and SolutionRef(*best)), native_nodes, mems
+        )
 
     def _open(self) -> None:
         execute = self._database.execute
@@ -101,8 +111,8 @@ class Checkpoint:
             execute(f"PRAGMA application_id = {APPLICATION}")
             execute(f"PRAGMA user_version = {VERSION}")
             execute(SCHEMA)
-        self._rows["sounding"] = self._scout.sound()[:2]
-        self._write(self.ledger)
+        self.mark(self.position)
+        self._write(0)
 
     def _read(self) -> dict[str, Any]:
         execute = self._database.execute
@@ -119,34 +129,24 @@ class Checkpoint:
 
     def _resume(self, rows: dict[str, Any]) -> None:
         for name, difference in DIFFERENCES.items():
-            if self._rows[name] not in (rows.get(name), rows.get(f"{name} at the end")):
+            if self._rows[name] != rows.get(name):
                 shown = f" ({rows.get(name)!r})" if name in ("problem", "goal") else ""
                 raise CheckpointError(f"{self._path} is the checkpoint of {difference}{shown}; name another file")
-        if rows["pieces"] and self._scout.sound(rows["sounding"][0])[:2] != rows["sounding"]:
-            raise CheckpointError(
-                f"{self._path} is the checkpoint of another tree; the plugin may follow the order of a set of strings"
-            )
-        self._rows = rows
-        named = rows["best"] and Name(*rows["best"])
-        sums = {name: rows[name] for name in self._sums(self.ledger)}
-        tally = attrs.evolve(self.ledger.tally, **sums, levels=list(rows["levels"]), best=self._scout.recall(named))
-        pieces = tuple(Piece(*piece) for piece in rows["pieces"])
-        self.ledger = Frontier(self.ledger.goal, tally, pieces, rows["ahead"], named)
+        statistics, *rest = (self._decoded(*part) for part in rows["position"])
+        self.position, self.given, self._marked = Position(statistics, tuple(rest)), rows["given"], rows["position"]
+        self._saved = self._marked, self.given
 
-    def _write(self, ledger: Frontier) -> None:
-        self._rows |= self._sums(ledger)
-        self._rows.update(levels=tuple(ledger.tally.levels), pieces=ledger.pieces, ahead=ledger.ahead, best=ledger.best)
+    def _write(self, given: int) -> None:
+        if self._saved == (self._marked, given):
+            return
+        self._rows.update(position=self._marked, given=given)
         texts = {name: encode(value) for name, value in self._rows.items()}
         with self._explaining("written"), self._database:
             if not self._database.in_transaction:
                 self._database.execute("BEGIN")
             rows = [*texts.items(), ("checksum", _checksum(texts))]
             self._database.executemany("INSERT OR REPLACE INTO search VALUES (?, ?)", rows)
-        self.ledger = ledger
-
-    @staticmethod
-    def _sums(ledger: Frontier) -> dict[str, Any]:
-        return attrs.asdict(ledger.tally, recurse=False, filter=attrs.filters.exclude("levels", "best"))
+        self._saved = self._marked, given
 
     @contextlib.contextmanager
     def _explaining(self, verb: str) -> Iterator[None]:

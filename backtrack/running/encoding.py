@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+from backtrack.engines.history import Order
 from backtrack.engines.piece import Span, ValueRef
 
 _BUILDERS: dict[str, Callable[..., Any]] = {
@@ -13,6 +14,11 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
     "range": range,
     "alias": ValueRef,
     "span": Span,
+    "order": lambda *positions: Order(positions),
+    "list": lambda *items: list(items),
+    "set": lambda *members: set(members),
+    "frozenset": lambda *members: frozenset(members),
+    "dict": lambda *pairs: dict(pairs),
 }
 
 
@@ -28,6 +34,10 @@ def decode(text: str) -> Any:
 
 def _tagged(value: Any) -> Any:
     match value:
+        case Order() | list() | set() | frozenset():
+            return {type(value).__name__.lower(): [_tagged(part) for part in value]}
+        case dict():
+            return {"dict": [_tagged(pair) for pair in value.items()]}
         case tuple():
             return [_tagged(part) for part in value]
         case int() if value.bit_length() > 63:
@@ -41,10 +51,10 @@ def _tagged(value: Any) -> Any:
         case ValueRef():
             return {"alias": [value.fingerprint, value.twins]}
         case Span():
-            return {"span": [value.start, value.stop]}
+            return {"span": [value.start, value.size]}
         case None | int() | str():
             return value
-    return _tagged(value.item())  # a numpy number, from a plugin's `weight`
+    raise TypeError(f"a {type(value).__name__} cannot be saved")
 
 
 def _untagged(data: Any) -> Any:

@@ -1,57 +1,112 @@
-"""The whole position of a long search: what has been tallied, and the pieces that are left."""
+"""The work that is left of a search, in order, and what has been found before and between its parts."""
 
-import copy
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+import attrs
 
+from backtrack.engines.goal import Goal
 from backtrack.engines.piece import Piece
-from backtrack.engines.statistics import Goal, Incumbent, Statistics, improves
+from backtrack.engines.statistics import NOTHING, Statistics
+from backtrack.plugins.contract import ENDLESS
+from backtrack.running.job import MOST_VALUES, Found, Pace, Traversal, Work
+
+AHEAD = 4 * MOST_VALUES
+"""No job starts further on than reports of so many values that are waiting for earlier ones."""
 
 
-class Name(NamedTuple):
-    """A best solution in a form that can travel."""
+@attrs.frozen
+class Position:
+    """A place in the reference run: the sums up to there, and all that is to come."""
 
-    prefix: tuple[Any, ...]
-    value: tuple[Any, ...]
-    """Its value if that is plain. Otherwise this is empty, and the value is worked out afresh."""
+    statistics: Statistics
+    rest: tuple[Piece | Statistics, ...]
+    """In order. Usually this is one piece, or nothing at the end. Sums stand for work that was done out of turn."""
 
 
-class Frontier(NamedTuple):
-    """Every node is either in the tally or in exactly one piece.
+@attrs.define(eq=False)
+class Entry:
+    work: Work
+    after: Found = attrs.Factory(Found)
+    """What has been found between the end of this work and the next entry."""
+    running: bool = False
+    in_turn: bool = False
+    """Whether it is to wait until it is the first."""
 
-    A ledger never changes: a job's tally and what it left over enter a new one together. So whenever an exception,
-    Ctrl-C or a dead worker ends the search, the ledger is fit to be saved.
+
+class Frontier:
+    """Jobs may end in any order, but what they find counts only once all before it has been done.
+
+    A job further on runs on the assumption that its replay gives the state that the search will have there. The job
+    before it establishes that. So `found` is always what the reference run has found up to the first entry.
     """
 
-    goal: Goal
-    tally: Statistics
-    pieces: tuple[Piece, ...]
-    """In tree order. A piece is known by its identity, as a domain that repeats a value gives equal pieces."""
-    ahead: int = 0
-    """How many of the pieces come before the best solution."""
-    best: Name | None = None
-    """The best solution by name, as it goes to a worker or a file."""
+    def __init__(self, goal: Goal, work: Work | None, statistics: Statistics = NOTHING) -> None:
+        self.goal = goal
+        self.found = Found(statistics)
+        self.entries = [Entry(work)] if work else []
+        self.pace = Pace()
+        self.nodes = self.wanted = ENDLESS
+        """The caller needs no more than so many nodes in all, and so many solutions."""
+        self._later: list[Piece | Statistics] = []
+        self._floor = 0
 
-    def bar(self, piece: Piece) -> Incumbent | None:
-        """Return what a solution in this piece must do to become the earliest best."""
-        best = self.tally.best
-        return Incumbent(best.value, ties=self._place(piece) < self.ahead) if best else None
+    @classmethod
+    def at(cls, goal: Goal, position: Position) -> "Frontier":
+        frontier = cls(goal, None, position.statistics)
+        frontier._later = list(position.rest)
+        frontier._go_on()
+        return frontier
 
-    def replace(self, piece: Piece, parts: Sequence[Piece]) -> "Frontier":
-        """Return the ledger with these parts in the place of a piece."""
-        place = self._place(piece)
-        pieces = (*self.pieces[:place], *parts, *self.pieces[place + 1 :])
-        return self._replace(pieces=pieces, ahead=self.ahead + (len(parts) - 1 if place < self.ahead else 0))
+    @property
+    def done(self) -> bool:
+        return not self.entries
 
-    def settle(self, piece: Piece, found: Statistics, left: Piece | None, best: Name | None = None) -> "Frontier":
-        """Return the ledger after a job has tallied the start of a piece, and left the rest, if any."""
-        tally, bar = copy.copy(self.tally), self.bar(piece)
-        tally.add(found)
-        ledger = self.replace(piece, [left] if left else [])._replace(tally=tally)
-        if found.best and (not bar or improves(self.goal is Goal.MAXIMIZE, found.best.value, bar.value, bar.ties)):
-            return ledger._replace(ahead=self._place(piece), best=best)
-        tally.best = self.tally.best
-        return ledger
+    def position(self) -> Position:
+        """Return the place of the first entry. What has been found beyond it is left to be found again."""
+        heads = [entry.work.piece for entry in self.entries[:1] if isinstance(entry.work, Traversal)]
+        whole = (piece._replace(floor=self._floor, width=None, last=True) for piece in heads)
+        return Position(self.found.statistics, (*whole, *self._later))
 
-    def _place(self, piece: Piece) -> int:
-        return list(map(id, self.pieces)).index(id(piece))
+    def before(self, entry: Entry) -> Statistics:
+        """Return the sums with the best solution that is known to come before an entry."""
+        statistics = self.found.statistics
+        if self.goal.optimizes:
+            for earlier in self.entries[: self.entries.index(entry)]:
+                statistics = statistics.then(earlier.after.statistics, self.goal)
+        return statistics
+
+    def claim(self) -> Entry | None:
+        """Cut a job's work off the earliest entry that is waiting, and mark it as running."""
+        waiting = self.found.values
+        for place, entry in enumerate(self.entries):
+            if not (entry.running or (entry.in_turn and place)):
+                front, back = entry.work.cut(self.pace)
+                if back:
+                    self.entries.insert(place + 1, Entry(back, entry.after))
+                    entry.after = Found()
+                entry.work, entry.running, entry.in_turn = front, True, False
+                return entry
+            if (waiting := waiting + entry.after.values) > AHEAD:
+                break
+        return None
+
+    def commit(self, entry: Entry, found: Found, left: Work | None) -> None:
+        """Enter what a job has found at the start of an entry, and what it has left."""
+        if entry not in self.entries:
+            return
+        place = self.entries.index(entry)
+        earlier = self.entries[place - 1].after if place else self.found
+        earlier.extend(found, self.goal)
+        if left:
+            entry.work, entry.running = left, False
+        else:
+            earlier.extend(self.entries.pop(place).after, self.goal)
+        if earlier.final:
+            del self.entries[place:], self._later[:]
+        self._go_on()
+
+    def _go_on(self) -> None:
+        while self._later and not self.entries:
+            part = self._later.pop(0)
+            if isinstance(part, Statistics):
+                self.found.extend(Found(part), self.goal)
+            else:
+                self.entries, self._floor = [Entry(Traversal(part))], part.floor

@@ -1,28 +1,39 @@
-"""The caller's side of the workers: hands out jobs, and takes in their reports."""
+"""The caller's side of the workers: hands out jobs, and takes in what they find."""
 
 import concurrent.futures
 import contextlib
 import itertools
 import os
+import signal
+import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import Executor, Future
+from typing import NamedTuple
 
 import attrs
 
-from backtrack.engines.piece import Piece
-from backtrack.engines.search import SLICE
-from backtrack.engines.splitting import split, top_level
-from backtrack.errors import Unfit, WorkerError
+from backtrack.engines.search import Search
+from backtrack.engines.tiering import MIN_JOB_TO_OVERHEAD, SLICE
+from backtrack.errors import NotDistributable, WorkerError
+from backtrack.results import Best
 from backtrack.running import worker
-from backtrack.running.frontier import Frontier
-from backtrack.running.job import Outcome, Task
-from backtrack.running.worker import Bench, Failure, Job, Order, Report
+from backtrack.running.frontier import Entry, Frontier
+from backtrack.running.job import Found, Traversal
+from backtrack.running.solution_refs import SolutionRef, decode_best, decode_solution, encode_best
+from backtrack.running.worker import Failure, Reply, Request, Shipment, WorkerState
 
 LONGEST = 0.25
 """The seconds of a job, while all workers have enough to do."""
 PATIENCE = 0.05
-"""The seconds to wait for a report before the caller gets a turn to look at the clock."""
+"""The seconds to wait for a reply before the caller gets a turn to look at the clock."""
+
+
+class _Sent(NamedTuple):
+    frontier: Frontier
+    entry: Entry
+    best: Best | None
+    seconds: float
 
 
 def usable_cores() -> int:
@@ -32,20 +43,20 @@ def usable_cores() -> int:
     return int(loky.cpu_count())
 
 
-class Crew:
+class Pool:
     """An executor at work on one search."""
 
-    def __init__(self, executor: Executor, width: int, bench: Bench, order: Order) -> None:
+    def __init__(self, executor: Executor, width: int, search: Search, shipment: Shipment) -> None:
         self.width = width
         """How many jobs run at once."""
-        self._running: dict[Future[Report | Failure | None], Piece] = {}
-        self._executor = executor
-        self._bench = bench
-        self._order = order
-        self._starved = time.perf_counter()
-        """When there was last too little work to go round."""
+        self.state = worker.local[shipment.name] = WorkerState(search)
+        self._executor, self._shipment = executor, shipment
+        self._running: dict[Future[Reply | Failure | None], _Sent] = {}
         self._numbers = itertools.count()
-        worker.residents[self._order.name] = self._bench
+        self._best: tuple[Best | None, SolutionRef | None] = None, None
+        self._overheads = [0.0]
+        self._busy = 0.0
+        """The seconds that each worker has worked since there was last too little to go round."""
 
     @property
     def capacity(self) -> int:
@@ -57,124 +68,153 @@ class Crew:
         return True
 
     def is_misplaced(self) -> bool:
-        """Tell whether another kind of crew would do better."""
+        """Tell whether another kind of pool would do better."""
         return False
 
-    def share_out(self, ledger: Frontier, overhead: float) -> Frontier:
-        """Give the earliest waiting pieces to idle workers, and return the ledger with its pieces split for that."""
-        out = set(map(id, self._running.values()))
-        ledger = self._stock(ledger, set(out))
-        # Work can be split only between jobs, so they are short while it is scarce, and grow while it is not.
-        shortest = max(SLICE / 2, 0.002 * self.width, 10 * overhead)
-        seconds = min(max(shortest, (time.perf_counter() - self._starved) / 8), max(LONGEST, 5 * shortest))
-        waiting = [piece for piece in ledger.pieces if id(piece) not in out]
-        for piece in waiting[: max(self.capacity - len(out), 0)]:
-            bar = ledger.bar(piece)
-            job = Job(self._order, next(self._numbers), piece, ledger.best, bool(bar and bar.ties), seconds)
-            self._running[self._send(job)] = piece
-        return ledger
-
-    def collect(self) -> Iterator[tuple[Piece, Outcome]]:
-        """Wait a moment, and yield each piece whose job has ended."""
-        for future in concurrent.futures.wait(self._running, PATIENCE, concurrent.futures.FIRST_COMPLETED).done:
-            report = self._open(future)
-            self._note(report)
-            tally = attrs.evolve(report.outcome.tally, best=self._bench.scout.recall(report.outcome.best))
-            yield self._running.pop(future), report.outcome._replace(tally=tally)
-
-    def dismiss(self) -> None:
-        """Call off the jobs. Their pieces are still in the ledger."""
-        self._bench.closed = True
-        worker.residents.pop(self._order.name, None)
-        for future in self._running:
-            future.cancel()
-        with self._bench.scout.lock:  # an interpreted job in this process is back at the root
-            pass
-
-    def _stock(self, ledger: Frontier, fixed: set[int]) -> Frontier:
-        """Split the largest pieces, but for those with `fixed` ids, until each worker has one in reserve."""
-        while len(ledger.pieces) < self.capacity + self.width:
-            piece = min((piece for piece in ledger.pieces if id(piece) not in fixed), key=top_level, default=None)
-            if piece is None:
-                self._starved = time.perf_counter()
+    def share_out(self, frontier: Frontier) -> None:
+        """Give the earliest work that is waiting to the workers that are idle."""
+        # Work can be cut only between jobs, so they are short while it is scarce, and grow while it is not.
+        shortest = max(SLICE / 2, 0.002 * self.width, MIN_JOB_TO_OVERHEAD / 2 * min(self._overheads))
+        seconds = min(max(shortest, self._busy / 16), max(LONGEST, 2 * shortest))
+        while len(self._running) < self.capacity:
+            entry = frontier.claim()
+            if entry is None:
+                self._busy /= 2
                 break
-            if len(parts := split(piece)) > 1:
-                ledger = ledger.replace(piece, parts)
-            else:
-                fixed.add(id(piece))
-        return ledger
+            best = frontier.before(entry).best
+            request = Request(self._shipment, next(self._numbers), entry.work, self._encoded(best), seconds)
+            self._running[self._send(request)] = _Sent(frontier, entry, best, seconds)
 
-    def _note(self, report: Report) -> None:
+    def collect(self) -> Iterator[Reply]:
+        """Wait a moment, commit each job that has ended to its frontier, and yield its reply."""
+        for future in concurrent.futures.wait(self._running, PATIENCE, concurrent.futures.FIRST_COMPLETED).done:
+            reply, sent = self._open(future), self._running[future]
+            self._note(reply)
+            self._commit(reply, sent)
+            del self._running[future]
+            yield reply
+
+    def shut_down(self) -> None:
+        """Call off the jobs. Their work is still in the frontier."""
+        self.state.closed = True
+        worker.local.pop(self._shipment.name, None)
+        for future, sent in self._running.items():
+            future.cancel()
+            sent.entry.running = False
+
+    def _commit(self, reply: Reply, sent: _Sent) -> None:
+        frontier, entry, found = sent.frontier, sent.entry, reply.found
+        if reply.best or reply.encoded:
+            with self.state.lock:
+                state = self.state.search.state
+                found.statistics = attrs.evolve(found.statistics, best=decode_best(state, reply.best))
+                found.reports = [decode_solution(state, solution) for solution in found.reports]
+        best = found.statistics.best
+        if frontier.goal.optimizes and (found.failure or (best and best.value != best.value)) and self._redo(sent):
+            return
+        if reply.left or reply.seconds < sent.seconds / 3:
+            entry.work.adapt(frontier.pace, found, finished=not reply.left)
+        frontier.commit(entry, found, reply.left)
+
+    def _redo(self, sent: _Sent) -> bool:
+        """Have a job done again if it may have visited nodes which the reference run prunes, and tell whether it is.
+
+        A job that does not know of every earlier solution does visit them. That does no harm, unless a hook raises an
+        exception there or gives a value that no other is better than, a NaN.
+        """
+        frontier, entry = sent.frontier, sent.entry
+        if frontier.entries[:1] != [entry] or frontier.found.statistics.best is not sent.best:
+            entry.running, entry.in_turn = False, True
+            return True
+        assert isinstance(entry.work, Traversal)
+        with self.state.lock:
+            left = self.state.search.pruned(piece := entry.work.piece, sent.best)
+        if left is not piece:
+            frontier.commit(entry, Found(), Traversal(left) if left else None)
+        return left is not piece
+
+    def _encoded(self, best: Best | None) -> SolutionRef | None:
+        if best is not self._best[0]:  # job after job takes the same one
+            with self.state.lock:
+                self._best = best, encode_best(self.state.search.state, best)
+        return self._best[1]
+
+    def _note(self, reply: Reply) -> None:
         """Learn what there is to learn about the workers."""
+        self._busy += reply.seconds / self.width
+        self._overheads = [*self._overheads[-3:], reply.overhead]  # the first on a worker may include compiling
 
-    def _send(self, job: Job) -> Future[Report | Failure | None]:
+    def _send(self, request: Request) -> Future[Reply | Failure | None]:
         try:
-            return self._executor.submit(worker.perform, job)
+            return self._executor.submit(worker.perform, request)
         except Exception as error:
             raise WorkerError(f"the workers take no jobs: {error}") from error
 
-    def _open(self, future: Future[Report | Failure | None]) -> Report:
+    def _open(self, future: Future[Reply | Failure | None]) -> Reply:
         try:
             result = future.result()
         except Exception as error:
             raise WorkerError(f"a worker was lost, so the search has no answer: {error!r}") from error
         if isinstance(result, Failure):
             raise result.exception()
-        assert result is not None  # that is the answer to a greeting, or after `dismiss`
+        assert result is not None  # that is the answer to a request with no work, or after `shut_down`
         return result
 
 
-class Threads(Crew):
+class ThreadPool(Pool):
     """For compiled code, which lets go of the interpreter's lock."""
 
-    def __init__(self, width: int, bench: Bench) -> None:
-        super().__init__(concurrent.futures.ThreadPoolExecutor(width, "backtrack"), width, bench, Order())
+    def __init__(self, width: int, search: Search) -> None:
+        super().__init__(concurrent.futures.ThreadPoolExecutor(width, "backtrack"), width, search, Shipment())
         self._interpreted = 0.0
         """The seconds of jobs since the last that was compiled."""
 
     def is_misplaced(self) -> bool:
         return self._interpreted > self.width * LONGEST
 
-    def _note(self, report: Report) -> None:
-        self._interpreted = 0 if report.outcome.compiled else self._interpreted + report.outcome.seconds
+    def _note(self, reply: Reply) -> None:
+        super()._note(reply)
+        self._interpreted = 0 if reply.compiled else self._interpreted + reply.seconds
 
-    def dismiss(self) -> None:
-        super().dismiss()
+    def shut_down(self) -> None:
+        super().shut_down()
         self._executor.shutdown()
 
 
-class Processes(Crew):
-    """For an interpreted plugin. They take a while to start, and until then the caller works on."""
+class ProcessPool(Pool):
+    """For work in the interpreter. The processes take a while to start, and until then the caller works on."""
 
-    def __init__(self, width: int, bench: Bench, task: Task, strict: bool) -> None:
+    def __init__(self, width: int, search: Search) -> None:
         import loky
 
-        order = _order(task, bench, task.goal.optimizes, strict)
-        order.require_task()
+        shipment = _shipment(search)
+        shipment.require_spec()
         with contextlib.ExitStack() as undo:
             try:
-                pool = loky.ProcessPoolExecutor(width, initializer=worker.serve, initargs=(os.getpid(),))
-                super().__init__(pool, width, bench, order)
-                undo.callback(self.dismiss)
-                self._greetings = [self._send(Job(order, next(self._numbers), None)) for _ in range(width)]
+                executor = loky.ProcessPoolExecutor(width, initializer=_serve, initargs=(os.getpid(),))
+                super().__init__(executor, width, search, shipment)
+                undo.callback(self.shut_down)
+                self._warm_ups = [self._send(Request(shipment, next(self._numbers), None)) for _ in range(width)]
             except Exception as error:  # a daemon may have no children, for one
-                raise Unfit(f"no process can be started: {error.__cause__ or error}") from error
+                raise NotDistributable(f"no process can be started: {error.__cause__ or error}") from error
             undo.pop_all()
 
     def started(self) -> bool:
-        return any(future.done() for future in self._greetings)
+        return any(future.done() for future in self._warm_ups)
 
-    def dismiss(self) -> None:
+    def shut_down(self) -> None:
+        for sent in self._running.values():
+            sent.entry.running = False
         self._running.clear()  # loky fails to kill its workers once a job of theirs has been cancelled
-        super().dismiss()
+        super().shut_down()
         self._executor.shutdown(kill_workers=True)  # type: ignore[call-arg]
 
 
-class Hired(Crew):
-    """The caller's own executor. Its width shows in who reports, so spare jobs are kept out to find more workers."""
+class ExternalPool(Pool):
+    """The caller's own executor. Its width shows in who replies, so spare jobs are kept out to find more workers."""
 
-    def __init__(self, executor: Executor, limit: int | None, bench: Bench, task: Task) -> None:
-        super().__init__(executor, 1, bench, _order(task, bench))
+    def __init__(self, executor: Executor, limit: int | None, search: Search) -> None:
+        super().__init__(executor, 1, search, _shipment(search))
         self._limit = limit
         self._seen: dict[str, float] = {}
 
@@ -182,23 +222,40 @@ class Hired(Crew):
     def capacity(self) -> int:
         return self._limit or 2 * self.width
 
-    def _note(self, report: Report) -> None:
+    def shut_down(self) -> None:
+        super().shut_down()
+        with self.state.lock:  # an interpreted job in this process has let go of the search
+            pass
+
+    def _note(self, reply: Reply) -> None:
+        super()._note(reply)
         now = time.perf_counter()
-        self._seen.pop(report.worker, None)
-        self._seen[report.worker] = now + 2 + 4 * report.outcome.seconds
+        self._seen.pop(reply.worker, None)
+        self._seen[reply.worker] = now + 2 + 4 * reply.seconds
         while self._seen[oldest := next(iter(self._seen))] < now:
             del self._seen[oldest]
         self.width = min(len(self._seen), self._limit or len(self._seen))
 
 
-def _order(task: Task, bench: Bench, ordered: bool = False, strict: bool = False) -> Order:
-    """Return an order with all that a worker in another process needs."""
-    from backtrack.running.pickling import pack
+def _shipment(search: Search) -> Shipment:
+    """Return all that a worker in another process needs. If that cannot be had, it matters only to such a worker."""
+    from backtrack.running.pickling import pack, signature
 
-    packed: bytes | str
     try:
-        packed = pack(task)
-    except Exception as error:  # it matters only if a worker does turn out to be in another process
-        packed = repr(error)
-    sounding = bench.scout.sound()
-    return Order(packed, sounding if ordered else sounding._replace(order=None), strict)
+        return Shipment(pack(search.spec), signature(search, ordered=not search.spec.compiles))
+    except NotDistributable as refusal:
+        return Shipment(str(refusal))
+    except Exception as error:
+        return Shipment(f"the problem cannot be sent to another process: {error!r}")
+
+
+def _serve(parent: int) -> None:
+    """Start a worker process: it leaves Ctrl-C to its parent, and ends with it, even if that is killed."""
+
+    def follow() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.1)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow, daemon=True).start()

@@ -1,243 +1,268 @@
-"""The loop behind `count`, `profile`, `maximize` and `minimize`: it turns the pieces of a ledger into its tally.
+"""The one loop behind every verb. It gets a frontier's work done: on the spot at first, and by workers once it lasts.
 
-A short search is one job, run on the spot, and imports nothing more. Workers are called in once it has lasted.
+A short search is one job, and imports nothing more.
 """
 
 from __future__ import annotations
 
 import collections
 import contextlib
-import functools
-import math
-import time
-from collections.abc import Callable, Iterable
-from os import PathLike
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Self, TypeVar
 
-from backtrack.engines.piece import Piece
+from backtrack.engines.goal import Goal
+from backtrack.engines.search import Search, SearchSpec
 from backtrack.engines.statistics import Statistics
-from backtrack.errors import OptionError, Unfit, check_count
+from backtrack.engines.tiering import PoolKind, Tier
+from backtrack.errors import CheckpointError, HistoryDependent, NotDistributable, WorkerError
+from backtrack.plugins.contract import ENDLESS
+from backtrack.problem import Problem
 from backtrack.results import Best, Progress
 from backtrack.running.frontier import Frontier
-from backtrack.running.job import Outcome, Task, may_yet_compile, typical, work
-from backtrack.running.monitor import REPORT_INTERVAL, Monitor
+from backtrack.running.job import Job
+from backtrack.running.monitor import Monitor
+from backtrack.running.options import Options
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
-    from backtrack.running.checkpoint import Checkpoint
-    from backtrack.running.pools import Crew
-    from backtrack.running.remaining import Survey
-    from backtrack.running.replay import Scout
+    from backtrack.running.pools import Pool
 
 T = TypeVar("T")
 
-THREADS_AFTER, PROCESSES_AFTER = 0.08, 0.25
-"""The seconds that a search runs alone before it repays starting each kind of worker."""
-SET_UPS, LEVEL = 10, 1e-5
-"""Nor does it before it has run for so many times its set-up, and these seconds for each level to be handed over."""
-THRIFT = 50
-"""A job on the spot lasts at least this many times what it costs to load and unload."""
-
 
 class Scheduler:
-    """One call's search, from its first piece to its last."""
+    """One call's search. Use it in a `with` block, which ends its workers and leaves nothing half done."""
 
     def __init__(
-        self, task: Task, prefix: Iterable[Any], watch: Monitor, workers: int | None, executor: Executor | None
+        self, problem: Problem, goal: Goal, options: Options, max_depth: int = ENDLESS, mems: bool = False
     ) -> None:
-        check_count("workers", workers)
-        if executor is not None and not hasattr(executor, "submit"):
-            raise OptionError(f"executor must be a concurrent.futures.Executor, not {executor!r}")
-        if hasattr(executor, "get_executor"):
-            raise OptionError("executor must be a concurrent.futures.Executor: pass client.get_executor()")
-        self._task, self._watch, self._workers, self._executor = task, watch, workers, executor
-        self._prefix = tuple(prefix)
-        self._begin()
-        self._unsettled: Statistics | None = None
-        """What the job that is running on the spot has reported so far."""
-        self._checkpoint: Checkpoint | None = None
-        self._survey: Survey | None = None
-        self._crew: Crew | None = None
-        self._width = 1
-        self._alone = workers == 1 and executor is None
+        self.options, self.monitor = options, Monitor(options)
+        saved = options.checkpoint is not None
+        self.search = Search(SearchSpec(problem, goal, options.engine, options.prefix, max_depth, mems, saved))
+        self.in_interpreter = False
+        """Whether most of the time goes to the interpreter even with compiled hooks, so threads would not gain."""
+        self.wants_stop: Callable[[Job], bool] = _never
+        """Tells whether the caller would like the job on the spot to end, so as to have the search to itself."""
+        self.overhead = 0.0
+        """The seconds that the last job on the spot took to load and to stop."""
+        self._job: Job | None = None
+        self._pool: Pool | None = None
+        self._alone = options.workers == 1 and options.executor is None
         self._reason: str | None = None
-        """Why it stays alone."""
-        self._outcomes: collections.deque[Outcome] = collections.deque(maxlen=100)
-        """The latest ones, each cut down to its number of nodes."""
-        self._compiled_at = math.inf
-        self._began = time.perf_counter()
+        self._ending = False
+        self._latest: tuple[bool, str | None] | None = None
+        self._rates: collections.deque[tuple[int, float]] = collections.deque(maxlen=100)
 
-    def run(self, result: Callable[[Statistics, bool], T], checkpoint: str | PathLike[str] | None) -> T:
-        """Search to the end. `result` makes the answer of a tally, and is told whether that is whole."""
-        with contextlib.ExitStack() as stack:
-            stack.enter_context(self._watch.over(self._search, lambda: result(self._so_far(), False), self._status))
-            if checkpoint is None:
-                self._watch.check()
-            else:  # however short the time limit, each run gets on a little
-                self._resume(checkpoint, stack)
-            stack.callback(self._dismiss)
-            while self._ledger.pieces:
-                self._turn()
-                if self._ledger.pieces:
-                    self._look_up()
-        return result(self._ledger.tally, True)
+    def __enter__(self) -> Self:
+        return self
 
-    def _begin(self) -> None:
-        self._search = self._task.start()
-        piece = self._search.locate(self._prefix)
-        tally = self._search.take()
-        tally.levels, tally.tests = [1] * len(piece.prefix), max(len(piece.prefix) - 1, 0)
-        self._ledger = Frontier(self._task.goal, tally, (piece,))
-
-    @functools.cached_property
-    def _may_leave_order(self) -> bool:
-        """Tell whether probes and workers would leave the earliest best as it is.
-
-        They would not if undoing an update changes the order of a domain. Finding that out changes it too, so such a
-        search starts again, and is then left alone.
-        """
-        if not self._task.goal.optimizes or self._checkpoint or self._executor is not None:
-            return True
-        first = self._scout.sound()
-        if self._scout.sound(first.nodes) == first:
-            return True
-        self._begin()
-        self._stay_alone("the order of a domain, and so the earliest best, depends on what was searched before")
-        return False
-
-    def _stay_alone(self, why: object) -> None:
-        self._dismiss()
-        self._alone, self._reason = True, f"one core, because {why}"
-
-    @functools.cached_property
-    def _scout(self) -> Scout:
-        from backtrack.running.replay import Scout
-
-        return Scout(self._search)
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        try:
+            self.monitor.close(error)
+        finally:
+            self._shut_down()
+            self.search.state.unwind()
 
     @property
-    def _seconds(self) -> float:
-        return time.perf_counter() - self._began
+    def idle(self) -> bool:
+        """Whether no job is under way on the spot."""
+        return self._job is None
 
-    def _resume(self, path: str | PathLike[str], stack: contextlib.ExitStack) -> None:
-        from backtrack.running.checkpoint import Checkpoint
+    @property
+    def runs_ahead(self) -> bool:
+        """Whether hooks may have been called that the reference run would call only after the last report."""
+        return self._job is None or not self.search.interpreting
 
-        self._checkpoint = checkpoint = Checkpoint(path, self._task, self._scout, self._ledger)
-        self._ledger, self._began = checkpoint.ledger, time.perf_counter()
-        stack.callback(lambda: checkpoint.close(self._ledger))
-
-    def _turn(self) -> None:
-        """Get some work done, by the workers if there are any and they are ready."""
-        try:
-            if self._wants_crew() and self._may_leave_order:
-                self._hire()
-            if self._crew and self._crew.started():
-                self._width = self._crew.width
-                self._ledger = self._crew.share_out(self._ledger, self._overhead())
-                for piece, outcome in self._crew.collect():
-                    self._settle(piece, outcome)
+    def advance(self, frontier: Frontier) -> None:
+        """Get some work done. After `HistoryDependent` or `NotDistributable`, `recover` and use a new frontier."""
+        if self._job is None:
+            self._consider_pool()
+            if self._pool and self._pool.started():
+                self._pool.share_out(frontier)
+                for reply in self._pool.collect():
+                    self._note(reply.found.statistics, reply.seconds + reply.overhead, reply.compiled, reply.reason)
+                    self.search.reorders |= reply.reorders
                 return
-        except Unfit as unfit:
-            if self._executor is not None:
-                raise
-            self._stay_alone(unfit)
-        self._work_on_the_spot()
+            best = frontier.found.statistics.best
+            self._job = Job(self.search, frontier.entries[0].work, (best.value,) if best else None, self._is_due)
+            self._job.called_off = self.monitor.expired
+        self._step(self._job, frontier)
 
-    def _look_up(self) -> None:
-        """Do what falls due between jobs."""
-        if self._checkpoint and self._checkpoint.due():
-            self._checkpoint.save(self._ledger)
-        if self._watch.reports and self._may_leave_order:
-            from backtrack.running.remaining import Survey
+    def end_job(self, frontier: Frontier) -> None:
+        """Bring the job on the spot to an end, if there is one and it can be stopped."""
+        self._ending = self.can_stop
+        while self._job and self._ending:
+            self._step(self._job, frontier)
+        self._ending = False
 
-            self._survey = self._survey or Survey(self._scout)
-            self._survey.update(self._ledger, self._seconds)
-        self._watch.check()
+    def set_aside(self, frontier: Frontier) -> Callable[[], None]:
+        """Leave a frontier for a while, to advance others. Return the function that comes back to it."""
+        self.end_job(frontier)
+        job, self._job = self._job, None
+        resume = self.search.set_aside() if job else bool
 
-    def _work_on_the_spot(self) -> None:
-        piece, self._width = self._ledger.pieces[0], 1
-        length = (
-            max(REPORT_INTERVAL / 2, THRIFT * self._overhead()) if self._checkpoint or self._watch.reports else math.inf
-        )
+        def come_back() -> None:
+            resume()
+            self._job = job
 
-        def enough(spent: float) -> bool:
-            if self._checkpoint and self._watch.expired():
-                return True
-            self._watch.check()
-            return spent > length or self._wants_crew() or bool(self._crew and self._crew.started())
+        return come_back
 
-        self._unsettled = tally = type(self._ledger.tally)()
-        outcome = work(self._search, piece, self._ledger.bar(piece), enough)
-        tally.add(outcome.tally)
-        travels = tally.best and (self._checkpoint or (not self._alone and (outcome.left or self._ledger.pieces[1:])))
-        outcome = outcome._replace(tally=tally, best=self._scout.name(tally.best) if travels else None)
-        self._unsettled = None
-        self._settle(piece, outcome)
+    @contextlib.contextmanager
+    def lending(self) -> Iterator[Search]:
+        """Lend the search, while `idle`."""
+        with self._pool.state.lock if self._pool else contextlib.nullcontext():
+            yield self.search
 
-    def _settle(self, piece: Piece, outcome: Outcome) -> None:
-        self._ledger = self._ledger.settle(piece, outcome.tally, outcome.left, outcome.best)
-        self._outcomes.append(outcome._replace(tally=Statistics([outcome.nodes]), left=None, best=None))
+    def attempt(self, plan: Callable[[], T]) -> T:
+        """Carry out a plan that advances frontiers of its own, from its start again if need be."""
+        while True:
+            try:
+                return plan()
+            except (HistoryDependent, NotDistributable) as setback:
+                self.recover(setback)
 
-    def _wants_crew(self) -> bool:
-        """Tell whether it is time to call in workers, or another kind of them."""
-        if self._alone:
-            return False
-        if self._crew:
-            return self._crew.is_misplaced()
-        if self._executor is not None:
-            return True
-        if self._seconds < SET_UPS * self._search.set_up + LEVEL * self._search.level:
-            return False
-        if not self._search.compiled:
-            return self._seconds >= PROCESSES_AFTER * (4 if may_yet_compile(self._search) else 1)
-        self._compiled_at = min(self._compiled_at, self._seconds)
-        return self._seconds >= max(THREADS_AFTER, self._compiled_at + THREADS_AFTER / 2)
+    def recover(self, setback: HistoryDependent | NotDistributable, interpret: bool = False) -> None:
+        """Drop all work under way, and go on alone. If the caller insists on more, raise an error that says why."""
+        self._shut_down()
+        self._job, self._alone, self._reason = None, True, str(setback)
+        if isinstance(setback, NotDistributable):
+            if self.options.executor is not None:
+                raise WorkerError(str(setback)) from setback.__cause__
+            return
+        self.search.reset(anew=setback.of_sets)
+        if not setback.tolerable:
+            self._refuse_if_insisted(str(setback))
+        if not setback.patchable:
+            self.search.pin(str(setback), interpret or setback.of_sets)
 
-    def _hire(self) -> None:
-        from backtrack.running import pools, worker
+    def pin(self, reason: str) -> None:
+        """Let the interpreted job on the spot run to the end of the search."""
+        self._shut_down()
+        self.search.pin(reason, interpret=True)
 
-        task, scout = self._task, self._scout
-        compiled = self._search.compiled and not self._crew
-        self._dismiss()
-        bench = worker.Bench(self._search, scout)
-        if self._executor is not None:
-            self._crew = pools.Hired(self._executor, self._workers, bench, task)
-        elif (width := int(self._workers or pools.usable_cores())) == 1:
-            self._alone = True
-        elif compiled:
-            self._crew = pools.Threads(width, bench)
-        else:
-            self._crew = pools.Processes(width, bench, task, strict=self._workers is None)
+    def statistics(self, frontier: Frontier) -> Statistics:
+        """Return the sums of all that the reference run has found by now."""
+        found = frontier.found.statistics
+        return found.then(self._job.statistics(), frontier.goal) if self._job else found
 
-    def _dismiss(self) -> None:
-        crew, self._crew = self._crew, None
-        if crew:
-            crew.dismiss()
+    def solutions(self, frontier: Frontier) -> int:
+        """The same as that of `statistics`, but quicker."""
+        return frontier.found.statistics.solutions + (self.search.solutions if self._job and self._job.loaded else 0)
 
-    def _overhead(self) -> float:
-        """The cost of a job besides its slices: the least of a few, as the first on a worker may include compiling."""
-        return min(self._outcomes[-back].overhead for back in (1, 2, 3)) if len(self._outcomes) >= 3 else 0.0
+    def nodes(self, frontier: Frontier) -> int:
+        return frontier.found.statistics.nodes + (self.search.nodes if self._job and self._job.loaded else 0)
 
-    def _so_far(self) -> Statistics:
-        if self._unsettled is None:
-            return self._ledger.tally
-        self._unsettled.add(self._search.take())
-        return self._ledger.settle(self._ledger.pieces[0], self._unsettled, None).tally
-
-    def _status(self) -> Progress:
-        tally = self._so_far()
-        nodes = sum(tally.levels)
-        latest = self._outcomes[-1] if self._outcomes else None
-        alike = typical(self._outcomes)
-        seconds = sum(it.seconds + it.overhead for it in alike)
+    def status(self, statistics: Statistics, share: float | None = None, done: bool = False) -> Progress:
+        tiering, best = self.search.tiering, statistics.best
+        working = self._pool and self._pool.started() and self._latest
+        compiled, reason = working or (tiering.compiled, tiering.reason)
+        width = self._pool.width if self._pool and working else 1
+        nodes, seconds = map(sum, zip((0, 0.0), *self._rates))
+        alone = self._reason or self.search.pinned
         return Progress(
-            nodes=nodes,
-            solutions=tally.solutions,
-            best=tally.best and Best(tally.best.value, tally.best.solution, proven=not self._ledger.pieces),
-            share=self._survey.share(nodes) if self._survey else None,
-            rate=seconds and self._width * sum(it.nodes for it in alike) / seconds,
-            workers=self._width,
-            engine="native" if latest and latest.compiled else "python",
-            reason="; ".join(filter(None, [latest and latest.reason, self._reason])) or None,
+            nodes=statistics.nodes,
+            solutions=statistics.solutions,
+            best=best and Best(best.value, best.solution, proven=done),
+            share=share,
+            rate=seconds and width * nodes / seconds,
+            workers=width,
+            engine="native" if compiled else "python",
+            reason="; ".join(
+                filter(None, [None if compiled or reason == alone else reason, alone and f"one core, because {alone}"])
+            )
+            or None,
         )
+
+    @property
+    def can_stop(self) -> bool:
+        """Whether a job may be stopped, which replays its prefix."""
+        foreign = self.search.foreign
+        if foreign and not foreign.tolerable:
+            self._refuse_if_insisted(foreign.reason)
+        return not self.search.pinned and (not foreign or self._insisted)
+
+    @property
+    def _insisted(self) -> bool:
+        return self.options.checkpoint is not None or self.options.executor is not None
+
+    def _refuse_if_insisted(self, reason: str) -> None:
+        name = type(self.search.spec.problem).__name__
+        if self.options.checkpoint is not None:
+            raise CheckpointError(f"the search of {name} cannot be saved and resumed, because {reason}") from None
+        if self.options.executor is not None:
+            raise WorkerError(f"the search of {name} cannot be given to an executor, because {reason}") from None
+
+    def _step(self, job: Job, frontier: Frontier) -> None:
+        if frontier.nodes < ENDLESS:
+            job.nodes = max(frontier.nodes - self.nodes(frontier), 1)
+        if frontier.wanted < ENDLESS:
+            job.wanted = frontier.wanted - self.solutions(frontier)
+        job.step()
+        if job.found.reports:
+            frontier.found.reports += job.found.reports
+            job.found.reports.clear()
+        if job.over:
+            self._job = None
+            frontier.commit(frontier.entries[0], job.found, job.left)
+            if job.left:
+                tiering, obstacle = self.search.tiering, self.search.state.history.obstacle
+                self._note(job.found.statistics, job.seconds + job.overhead, tiering.compiled, tiering.reason)
+                self.overhead = job.overhead
+                if obstacle and not obstacle.tolerable:
+                    self._refuse_if_insisted(obstacle.reason)
+        elif self.search.pinned and self.options.checkpoint is not None:
+            self._refuse_if_insisted(self.search.pinned)
+
+    def _is_due(self) -> bool:
+        assert self._job
+        if self._ending:
+            return True
+        wanted = self._pool.started() if self._pool else self._pool_due()
+        return bool(wanted or self.wants_stop(self._job)) and self.can_stop
+
+    def _pool_due(self) -> PoolKind | None:
+        if self._alone:
+            return None
+        kind = self.search.tiering.pool_due(self.search.level, self.in_interpreter)
+        if kind and (obstacle := self.search.obstacle):
+            self._alone, self._reason = self.search.tiering.tier is not Tier.INTERPRETING, obstacle.reason
+            return None
+        return kind
+
+    def _consider_pool(self) -> None:
+        """Call in workers, or another kind of them, if it is time to."""
+        options, search = self.options, self.search
+        if self._pool:
+            kind = "processes" if self._pool.is_misplaced() else None
+        elif options.executor is not None and not self._alone:
+            from backtrack.running.pools import ExternalPool
+
+            if self.can_stop:
+                self._pool = ExternalPool(options.executor, options.workers, search)
+            return
+        else:
+            kind = self._pool_due()
+        if kind:
+            from backtrack.running import pools
+
+            self._shut_down()
+            self._reason = None
+            if (width := int(options.workers or pools.usable_cores())) == 1:
+                self._alone = True
+            else:
+                self._pool = (pools.ThreadPool if kind == "threads" else pools.ProcessPool)(width, search)
+
+    def _note(self, statistics: Statistics, seconds: float, compiled: bool, reason: str | None) -> None:
+        if self._latest and self._latest[0] != compiled:
+            self._rates.clear()
+        elif self._latest:  # the first job on an engine includes getting there
+            self._rates.append((statistics.nodes, seconds))
+        self._latest = compiled, reason
+
+    def _shut_down(self) -> None:
+        pool, self._pool = self._pool, None
+        if pool:
+            pool.shut_down()
+
+
+def _never(job: Job) -> bool:
+    return False

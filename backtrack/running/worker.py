@@ -2,35 +2,32 @@
 
 import collections
 import contextlib
+import io
 import os
-import signal
 import threading
 import time
 import traceback
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import attrs
 
-from backtrack.engines.piece import Piece
-from backtrack.engines.search import Search
-from backtrack.engines.statistics import Incumbent
-from backtrack.errors import Unfit, WorkerError
-from backtrack.introspect.fingerprint import fingerprint
-from backtrack.introspect.objects import attributes
-from backtrack.plugins.contract import prepare
-from backtrack.running.frontier import Name
-from backtrack.running.job import Outcome, Task, work
-from backtrack.running.replay import Scout, Sounding
+from backtrack.engines.search import Search, SearchSpec
+from backtrack.errors import HistoryDependent, NotDistributable, WorkerError
+from backtrack.introspect.objects import is_plain
+from backtrack.running.job import MOST_VALUES, Found, Job, Work
+from backtrack.running.solution_refs import SolutionRef, decode_best, encode_best, encode_solution
 
 KEPT = 4
 """How many searches a worker keeps ready."""
+MOST_REFS = 20
+"""The most solutions in one job that are sent to another process though their values are not plain."""
 
 _NONCE = uuid.uuid4().hex
 _lock = threading.Lock()
-_guests: collections.OrderedDict[str, tuple["Bench", Callable[[], bool]]] = collections.OrderedDict()
-residents: dict[str, "Bench"] = {}
-"""The searches that were started in this process, by the name of their order."""
+_remote: collections.OrderedDict[str, "WorkerState"] = collections.OrderedDict()
+local: dict[str, "WorkerState"] = {}
+"""The searches that were started in this process, by their names."""
 
 
 def this_process() -> str:
@@ -39,29 +36,33 @@ def this_process() -> str:
 
 
 @attrs.frozen
-class Order:
+class Shipment:
     """Tells a worker which search its jobs belong to."""
 
-    task: bytes | str = ""
-    """The packed task, or why it could not be packed."""
-    sounding: Sounding | None = None
-    strict: bool = False
-    """Whether to refuse a plugin whose hooks have side effects."""
+    spec: bytes | str = ""
+    """The packed `SearchSpec`, or why it cannot be sent."""
+    signature: str = ""
+    """What the search must be like once it has been set up."""
     name: str = attrs.Factory(lambda: uuid.uuid4().hex)
     home: str = attrs.Factory(this_process)
 
-    def require_task(self) -> bytes:
-        if isinstance(self.task, str):
-            raise Unfit(f"the problem cannot be sent to another process: {self.task}")
-        return self.task
+    def require_spec(self) -> bytes:
+        if isinstance(self.spec, str):
+            raise NotDistributable(self.spec)
+        return self.spec
 
 
 @attrs.frozen
-class Report:
-    """A job's outcome on its way back. The best solution travels by name."""
+class Request:
+    """A call for an executor. It leaves nothing behind, so it can be lost, or run twice, and no harm done."""
 
-    outcome: Outcome
-    worker: str
+    shipment: Shipment
+    number: int
+    """Keeps apart equal requests, which Dask would take for one."""
+    work: Work | None
+    """With None the worker only gets ready."""
+    best: SolutionRef | None = None
+    seconds: float = 0.0
 
 
 class WorkerTraceback(Exception):
@@ -74,6 +75,17 @@ class Failure:
 
     error: BaseException | bytes
     traceback: str = ""
+
+    @classmethod
+    def of(cls, error: BaseException, remote: bool) -> "Failure":
+        if not remote:
+            return cls(error)
+        from backtrack.running.pickling import pack
+
+        packed = b""
+        with contextlib.suppress(Exception):
+            packed = pack(error)
+        return cls(packed, "".join(traceback.format_exception(error)))
 
     def exception(self) -> BaseException:
         if isinstance(self.error, BaseException):
@@ -90,124 +102,129 @@ class Failure:
 
 
 @attrs.frozen
-class Job:
-    """A call for an executor. It leaves nothing behind, so it can be lost, or run twice, and no harm done."""
+class Reply:
+    """What came of a job. The best solution, and from another process any others, are in the form that can travel."""
 
-    order: Order
-    number: int
-    """Keeps apart equal jobs, which Dask would take for one."""
-    piece: Piece | None
-    """With None the worker only gets ready."""
-    best: Name | None = None
-    ties: bool = False
-    seconds: float = 0.0
+    found: Found
+    best: SolutionRef | None
+    left: Work | None
+    seconds: float
+    overhead: float
+    compiled: bool
+    reason: str | None
+    reorders: bool
+    encoded: bool
+    worker: str
 
 
-def perform(job: Job) -> Report | Failure | None:
-    """Do a job, in whichever process this is."""
-    at_home = job.order.home == this_process()
+def perform(request: Request) -> Reply | Failure | None:
+    """Do a job, in whichever process this is. A `Failure` is one of the search as a whole, and not of a hook."""
+    remote = request.shipment.home != this_process()
     try:
-        if not at_home:
-            return _run_as_guest(job)
-        bench = residents.get(job.order.name)
-        return bench.run(job) if bench else None
+        state = _admitted(request.shipment) if remote else local.get(request.shipment.name)
+        return state.run(request, remote) if state and request.work else None
     except BaseException as error:
-        if at_home:
-            return Failure(error)
-        from backtrack.running.pickling import pack
-
-        packed = b""
-        with contextlib.suppress(Exception):
-            packed = pack(error)
-        return Failure(packed, "".join(traceback.format_exception(error)))
+        return Failure.of(error, remote)
+    finally:
+        if remote:
+            print(end="", flush=True)  # what the hooks printed, before this process is ended
 
 
-def serve(parent: int) -> None:
-    """Start a worker process: it leaves Ctrl-C to its parent, and ends with it, even if that is killed."""
-
-    def follow() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.1)
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=follow, daemon=True).start()
-
-
-class Bench:
+class WorkerState:
     """One search in one process. Interpreted jobs take turns at it; compiled jobs run side by side, on forks."""
 
-    def __init__(self, search: Search, scout: Scout) -> None:
-        self.search, self.scout = search, scout
+    def __init__(self, search: Search) -> None:
+        self.search = search
+        self.lock = threading.RLock()
+        """Held by whoever uses `search`."""
         self.closed = False
         self._forks: list[Search] = []
 
-    def run(self, job: Job) -> Report | None:
-        if job.piece is None:
-            return None
-        began = time.perf_counter()
+    def run(self, request: Request, remote: bool) -> Reply | None:
+        assert request.work
+        deadline = time.perf_counter() + request.seconds
         with self._borrow() as search:
-            if self.closed:
-                return None
-            seconds = job.seconds - (time.perf_counter() - began)
-            best = self.scout.recall(job.best)
-            bar = Incumbent(best.value, job.ties) if best else None
-            outcome = work(search, job.piece, bar, lambda spent: spent > seconds or self.closed)
-        name, outcome.tally.best = self.scout.name(outcome.tally.best), None
-        return Report(outcome._replace(best=name), f"{this_process()}/{threading.get_ident()}")
+            best = None if self.closed else decode_best(search.state, request.best)
+            job = Job(search, request.work, (best.value,) if best else None, lambda: _is_due(job, deadline))
+            job.called_off = lambda: self.closed
+            try:
+                while not (job.over or self.closed):
+                    job.step()
+            except (HistoryDependent, NotDistributable):
+                raise
+            except Exception as error:  # it counts only if the search gets this far
+                search.state.history.require_shared_unchanged()
+                job.unload()
+                job.found.final, job.found.failure = True, Failure.of(error, remote)
+            return None if self.closed else _reply(job, remote)
 
     @contextlib.contextmanager
     def _borrow(self) -> Iterator[Search]:
-        with self.scout.turn():
-            if self.search.compiled and not self._forks:
-                with contextlib.suppress(TypeError, RecursionError):  # the state cannot be copied
-                    self._forks.append(self.search.fork())
-            if not self._forks:
+        with self.lock:
+            if not self._forks and (self.closed or not self.search.tiering.compiled):
                 yield self.search
                 return
-            fork = self._forks.pop()
+            fork = self._forks.pop() if self._forks else self.search.fork()
         yield fork
-        with self.scout.lock:
+        with self.lock:
             self._forks.append(fork)
 
 
-def _run_as_guest(job: Job) -> Report | None:
-    order = job.order
+def _is_due(job: Job, deadline: float) -> bool:
+    return time.perf_counter() > deadline or job.found.values > MOST_VALUES
+
+
+def _reply(job: Job, remote: bool) -> Reply:
+    search, found = job.search, job.found
+    encoded = remote and search.goal.lists and not is_plain(tuple(found.reports))
+    if remote and (
+        len(found.reports) > MOST_REFS if encoded else search.goal.traces and not is_plain(tuple(found.reports))
+    ):
+        raise NotDistributable("its values are objects, which only the caller's own copy of the problem can give it")
+    if encoded:
+        found.reports = [encode_solution(search.state, solution) for solution in found.reports]
+    best = encode_best(search.state, found.statistics.best)
+    found.statistics = attrs.evolve(found.statistics, best=None)
+    tiering, worker = search.tiering, f"{this_process()}/{threading.get_ident()}"
+    return Reply(
+        found,
+        best,
+        job.left,
+        job.seconds,
+        job.overhead,
+        tiering.compiled,
+        tiering.reason,
+        search.reorders,
+        encoded,
+        worker,
+    )
+
+
+def _admitted(shipment: Shipment) -> WorkerState:
+    """Return the search of another process, once it is known to be the same here."""
     with _lock:
-        if order.name not in _guests:
-            _guests[order.name] = _admit(order)
-            if len(_guests) > KEPT:
-                _guests.popitem(last=False)
-        _guests.move_to_end(order.name)
-        bench, has_side_effects = _guests[order.name]
-    report = bench.run(job)
-    print(end="", flush=True)  # what the hooks printed, before this process is ended
-    if order.strict and has_side_effects():
-        raise Unfit("a hook changes a global or a closure, which the caller would not see from another process")
-    return report
+        if shipment.name not in _remote:
+            _remote[shipment.name] = WorkerState(_set_up(shipment))
+            if len(_remote) > KEPT:
+                _remote.popitem(last=False)
+        _remote.move_to_end(shipment.name)
+        return _remote[shipment.name]
 
 
-def _admit(order: Order) -> tuple[Bench, Callable[[], bool]]:
-    """Start the search of another process, if it is the same here. Return it with a test for side effects."""
-    from backtrack.running.pickling import unpack
+def _set_up(shipment: Shipment) -> Search:
+    from backtrack.running.pickling import signature, unpack
 
-    package = order.require_task()
+    package = shipment.require_spec()
     try:
-        task: Task = unpack(package)
-        plugin = type(task.problem)
-        rehearsal = fingerprint(prepare(task.problem), plugin)
-        repeatable = fingerprint(prepare(task.problem), plugin) == rehearsal
+        spec: SearchSpec = unpack(package)
+        ordered = not spec.compiles
+        with contextlib.redirect_stdout(io.StringIO()):  # the caller has seen what `initialize` prints
+            search = Search(spec)
     except Exception as error:
-        raise Unfit(f"a worker cannot set up the problem: {error!r}") from error
-    if not repeatable:
-        raise Unfit("initialize builds another state each time; if it draws random numbers, give it a seed")
-    search = task.start()
-    scout = Scout(search)
-    if there := order.sounding:
-        here = scout.sound(there.nodes)
-        if here.children != there.children or there.order not in (None, here.order):
-            raise Unfit("the tree is not the same in another process; it may follow the order of a set of strings")
-    # The hooks share their globals with the caller, and any functions among the parameters.
-    shared = [plugin, *filter(callable, attributes(task.problem).values())]
-    before = fingerprint(shared, plugin)
-    return Bench(search, scout), lambda: fingerprint(shared, plugin) != before
+        raise NotDistributable(f"a worker cannot set up the problem: {error!r}") from error
+    if signature(search, ordered) != shipment.signature:
+        raise NotDistributable(
+            "initialize builds another state each time; if it draws random numbers, give it a seed, "
+            "and if it follows the order of a set of strings, sort the set"
+        )
+    return search

@@ -6,12 +6,13 @@ import numbers
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any
 
-from backtrack.engines.piece import is_plain
 from backtrack.engines.python import domains
-from backtrack.engines.python.undo import Restorer
+from backtrack.engines.python.undo import Undo
 from backtrack.errors import ContractError
+from backtrack.introspect.copying import clone
 from backtrack.introspect.fingerprint import fingerprint
-from backtrack.plugins.contract import clone, defines, depth_of, validate
+from backtrack.introspect.objects import is_plain
+from backtrack.plugins.contract import defines, depth_of, validate
 from backtrack.problem import Problem
 from backtrack.testing.mistake import Mistake, raising, short
 from backtrack.testing.state import alike
@@ -46,7 +47,7 @@ class CheckedProblem:
         with self._blaming("depth"):
             self.depth = depth_of(problem)
         self.undoes = defines(problem, "downdate") and not restoring
-        self._mover = problem if self.undoes else Restorer(problem)
+        self._mover = problem if self.undoes else Undo(problem)
         self._bounds = [hook for hook in ("upper_bound", "lower_bound") if defines(problem, hook)]
         self._values = [hook for hook in ("weight", "objective") if defines(problem, hook)]
 

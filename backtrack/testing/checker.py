@@ -18,6 +18,7 @@ from backtrack.plugins.contract import validate
 from backtrack.plugins.parameters import build, parameters
 from backtrack.problem import Problem
 from backtrack.running.monitor import Monitor
+from backtrack.running.options import Options
 from backtrack.testing import strategies
 from backtrack.testing.engines import Engines, Outcome
 from backtrack.testing.mistake import Mistake
@@ -101,7 +102,7 @@ def examine(
 ) -> Report:
     """Do as `check` does, but return the report."""
     check_count("max_nodes", max_nodes)
-    case = functools.partial(_case, oracle=oracle, watch=Monitor(timeout))
+    case = functools.partial(_case, oracle=oracle, monitor=Monitor(Options(timeout=timeout)))
     given, share = given or {}, max(max_nodes // SHARE, 1)
     if inspect.isclass(subject) and issubclass(subject, Problem):
         usual = _usual(subject, given)
@@ -162,23 +163,23 @@ def _summed(reports: list[Report]) -> Report:
     )
 
 
-def _case(problem: Problem, budget: int, *, oracle: Oracle | None, watch: Monitor) -> Report:
+def _case(problem: Problem, budget: int, *, oracle: Oracle | None, monitor: Monitor) -> Report:
     try:
-        return _tests(problem, budget, oracle, watch)
+        return _tests(problem, budget, oracle, monitor)
     except Mistake as mistake:
         found = mistake
     for level in range(min(len(found.prefix) + 1, 8)):  # the same mistake may show nearer the root
-        Walk(problem, watch).in_order(budget // 10, max_depth=level)
+        Walk(problem, monitor).in_order(budget // 10, max_depth=level)
     raise found
 
 
-def _tests(problem: Problem, budget: int, oracle: Oracle | None, watch: Monitor) -> Report:
-    walk = Walk(problem, watch)
+def _tests(problem: Problem, budget: int, oracle: Oracle | None, monitor: Monitor) -> Report:
+    walk = Walk(problem, monitor)
     whole = walk.in_order(budget // 2)
     while not whole and walk.spent < budget * 4 // 5:
         walk.probe(budget)
     walk.repeat()
-    engines = Engines(problem, budget, watch)
+    engines = Engines(problem, budget, monitor)
     samples = list(engines.samples())
     if whole:
         _expect_same_tree(walk, samples[0])
@@ -187,7 +188,7 @@ def _tests(problem: Problem, budget: int, oracle: Oracle | None, watch: Monitor)
             walk.follow(path, budget)
     solutions = walk.solutions if whole else [x for sample in samples for x in sample.solutions] + walk.solutions
     if oracle:
-        compare_with_oracle(oracle, walk, solutions, budget, watch)
+        compare_with_oracle(oracle, walk, solutions, budget, monitor)
     engines.compare(itertools.chain(samples, engines.totals(solutions[0] if solutions else walk.deepest)))
     leftovers = tuple(f"self.{name}" for name in walk.leftovers)
     return Report(

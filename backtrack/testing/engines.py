@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from backtrack.engines.search import Search
-from backtrack.engines.statistics import Goal, Statistics
+from backtrack.engines.goal import Count, Goal, Maximize, Minimize, Solve
+from backtrack.engines.search import Search, SearchSpec
+from backtrack.engines.statistics import Statistics
 from backtrack.errors import NotCompilable
 from backtrack.plugins.contract import defines
 from backtrack.problem import Prefix, Problem
@@ -42,17 +43,17 @@ class Outcome(NamedTuple):
 class Engines:
     """The comparison for one problem, with a budget of nodes for each stretch."""
 
-    def __init__(self, problem: Problem, budget: int, watch: Monitor) -> None:
+    def __init__(self, problem: Problem, budget: int, monitor: Monitor) -> None:
         self.reason: str | None = None
         """Why the plugin is interpreted, if it is."""
         self.stepped_aside = False
         """Whether compiled code handed work back to Python."""
-        self._problem, self._budget, self._watch = problem, budget, watch
+        self._problem, self._budget, self._monitor = problem, budget, monitor
 
     def samples(self) -> Iterator[Outcome]:
         """Yield what Python finds in order and, unless that is everything, in shuffled searches."""
         for seed in SEEDS:
-            outcome = self._interpret(Goal.SOLVE, (), seed)
+            outcome = self._interpret(Solve(), (), seed)
             yield outcome
             if outcome.done:
                 return
@@ -62,10 +63,10 @@ class Engines:
 
         The subtree must be whole, because a compiled count takes its nodes in any order.
         """
-        goals = [Goal.COUNT]
+        goals: list[Goal] = [Count()]
         if defines(self._problem, "objective"):
-            bounded = [goal for goal in (Goal.MAXIMIZE, Goal.MINIMIZE) if defines(self._problem, goal.bound)]
-            goals += bounded or [Goal.MAXIMIZE]
+            bounded = [goal for goal in (Maximize(), Minimize()) if defines(self._problem, goal.bound_hook)]
+            goals += bounded or [Maximize()]
         lengths = sorted({len(path) - (len(path) >> halvings) for halvings in range(len(path).bit_length() + 1)})
         for goal in goals:
             outcomes = (self._interpret(goal, path[:length], None) for length in lengths)
@@ -75,7 +76,7 @@ class Engines:
         """Expect the same outcomes of the native engine, if it compiles the plugin."""
         for expected in outcomes:
             try:
-                search = Search(self._problem, expected.goal, "native")
+                search = Search(SearchSpec(self._problem, expected.goal, "native", tuple(expected.prefix)))
             except NotCompilable as refusal:
                 self.reason = str(refusal)
                 return
@@ -89,20 +90,20 @@ class Engines:
                 raise Mistake(self._problem, "engine", expected.prefix, finding)
 
     def _interpret(self, goal: Goal, prefix: Prefix, seed: int | None) -> Outcome:
-        search = Search(self._problem, goal, "python")
+        search = Search(SearchSpec(self._problem, goal, "python", tuple(prefix)))
         try:
             return self._run(search, prefix, seed, self._budget)
         except Exception as error:  # a search gets further than the walk, which asks so much at each node
             if not (blamed := re.search(r"in the hook \S+\.(\w+)", " ".join(getattr(error, "__notes__", ())))):
                 raise
-            raise Mistake(self._problem, blamed[1], search.python.x, raising(blamed[1], error)) from error
+            raise Mistake(self._problem, blamed[1], search.state.x, raising(blamed[1], error)) from error
 
     def _run(self, search: Search, prefix: Prefix, seed: int | None, budget: int) -> Outcome:
-        search.load(search.locate(prefix), seed=seed)
+        search.load(search.whole, seed=seed)
         found = []
         while not search.done and search.nodes < budget:
-            self._watch.check()
-            self.stepped_aside |= search.engine == "native" and not search.python.done
+            self._monitor.check()
+            self.stepped_aside |= search.spec.engine == "native" and search.interpreting
             found += search.step(budget - search.nodes)
-        tally = search.take()
+        tally = search.statistics()
         return Outcome(search.goal, prefix, seed, search.done, [tally.best.solution] if tally.best else found, tally)

@@ -25,7 +25,7 @@ TRIES = 50
 
 
 def compare_with_oracle(
-    oracle: Oracle, walk: Walk, solutions: list[tuple[Any, ...]], budget: int, watch: Monitor
+    oracle: Oracle, walk: Walk, solutions: list[tuple[Any, ...]], budget: int, monitor: Monitor
 ) -> None:
     """Look for a solution that the oracle rejects, and for a sequence that it accepts and the search misses."""
     problem = walk.checked.original
@@ -42,7 +42,7 @@ def compare_with_oracle(
     known = {tuple(map(key, x)) for x in solutions}
     replays = budget // 10
     for x in _Candidates(walk, solutions, budget):
-        watch.check()
+        monitor.check()
         if oracle(x) and (keys := tuple(map(key, x))) not in known:
             _expect_reached(CheckedProblem(problem), x)
             known.add(keys)

@@ -11,8 +11,7 @@ from collections.abc import Iterator, Mapping, Set
 from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any
 
-from backtrack.engines.piece import is_plain
-from backtrack.introspect.objects import attributes
+from backtrack.introspect.objects import attributes, is_plain
 from backtrack.testing.mistake import short
 
 AttributeSnapshot = dict[str, Any]

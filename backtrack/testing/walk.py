@@ -33,7 +33,7 @@ class _Level(NamedTuple):
 class Walk:
     """The questioning of one problem. Each method that walks starts and ends at the root."""
 
-    def __init__(self, problem: Problem, watch: Monitor) -> None:
+    def __init__(self, problem: Problem, monitor: Monitor) -> None:
         self.checked = CheckedProblem(problem)
         self.solutions: list[tuple[Any, ...]] = []
         self.deepest: tuple[Any, ...] = ()
@@ -41,7 +41,7 @@ class Walk:
         """Each node as it was entered: its level, the key of its last value, and the hooks' answers."""
         self.leftovers: dict[str, str] = {}
         """For each attribute that `downdate` left changed in a way that may be harmless, the first such change."""
-        self._watch = watch
+        self._monitor = monitor
         self._camera = Snapshotter(self.checked.problem)
         self._levels: list[_Level] = []
         self._random = random.Random(0)
@@ -85,7 +85,7 @@ class Walk:
         twin = CheckedProblem(self.checked.original, restoring=bool(self.leftovers))
         children: list[list[Any]] = []
         for level, wanted, answers in self.visits:
-            self._watch.check()
+            self._monitor.check()
             while len(twin.x) > max(level - 1, 0):
                 twin.ascend()
             del children[level:]
@@ -105,7 +105,7 @@ class Walk:
         return False
 
     def _enter(self, shuffle: bool = False) -> None:
-        self._watch.check()
+        self._monitor.check()
         checked, x = self.checked, self.checked.x
         state = self._camera.snapshot()
         children, answers = checked.look(functools.partial(self._expect_no_change, state))
@@ -149,7 +149,7 @@ class Walk:
 
     def _unwind(self) -> None:
         while self._levels:
-            self._watch.check()
+            self._monitor.check()
             self._leave()
 
     def _expect_no_change(self, state: Snapshot, hook: str) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 import networkx
 
-from backtrack.engines.statistics import REJECTED, SOLUTION
+from backtrack.engines.goal import REJECTED, SOLUTION
 from backtrack.errors import OptionError
 from backtrack.tree.nodes import Event
 from backtrack.tree.origin import NoTrials

@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from backtrack.engines.piece import is_plain
-from backtrack.engines.statistics import REJECTED, SOLUTION
+from backtrack.engines.goal import REJECTED, SOLUTION
+from backtrack.introspect.objects import is_plain
 
 Event = tuple[int, Any, int]
 """What a tracing search reports of a node or a rejected candidate: its level, value and mark."""

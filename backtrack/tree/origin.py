@@ -6,16 +6,14 @@ from typing import Any
 
 import attrs
 
-from backtrack.engines.piece import is_plain
-from backtrack.engines.search import Engine, Search
-from backtrack.engines.statistics import NODE, REJECTED, Goal
+from backtrack.engines.goal import NODE, REJECTED, Goal, TraceWithRejected
 from backtrack.errors import OptionError
+from backtrack.introspect.objects import is_plain
 from backtrack.plugins.contract import blame, defines, prepare
 from backtrack.problem import Problem
+from backtrack.running.options import Options
+from backtrack.running.run import Run
 from backtrack.tree.nodes import Event, Nodes, exact
-
-BATCH = 20_000
-"""The most nodes in one slice of a trace, which bounds the memory that its events take."""
 
 
 class NoTrials(OptionError):
@@ -30,17 +28,17 @@ class Origin:
     """A problem as it was when traced, and the options of that search."""
 
     problem: Problem
-    prefix: tuple[Any, ...]
-    engine: Engine
+    options: Options
     max_depth: int
 
-    def start(self, goal: Goal) -> tuple[Search, list[Event]]:
-        """Return the search, ready to step, and the events of the nodes above its prefix."""
-        search = Search(self.problem, goal, self.engine, self.max_depth)
-        piece = search.locate(self.prefix)
-        search.load(piece)
-        values = [None, *(own if is_plain(own) else given for own, given in zip(piece.prefix, self.prefix))]
-        return search, [(level, value, NODE) for level, value in enumerate(values[:-1])]
+    @property
+    def prefix(self) -> tuple[Any, ...]:
+        return self.options.prefix
+
+    def start(self, goal: Goal) -> tuple[Run, list[Event]]:
+        """Return the search, and the events of the nodes above its prefix."""
+        run = Run(self.problem, goal, self.options, self.max_depth)
+        return run, [(level, value, NODE) for level, value in enumerate([None, *run.scheduler.search.prefix][:-1])]
 
     def renders(self, nodes: Nodes) -> Iterator[str]:
         """Yield what `render` makes of each node, and of a rejected candidate nothing."""
@@ -58,11 +56,15 @@ class Origin:
         if not defines(self.problem, "holds"):
             yield from nodes.events()
             return
-        search, above = self.start(Goal.TRACE_ALL)
-        slices = iter(lambda: None if search.done else search.step(BATCH), None)
+        again = attrs.evolve(self, options=attrs.evolve(self.options, timeout=None, progress=None))
+        run, above = again.start(TraceWithRejected())
+        with run:
+            yield from self._merged(itertools.chain(above, run.items()), nodes)
+
+    def _merged(self, events: Iterator[Event], nodes: Nodes) -> Iterator[Event]:
         recorded = nodes.events()
         expected = next(recorded, None)
-        for event in itertools.chain(above, itertools.chain.from_iterable(slices)):
+        for event in events:
             if event[2] == REJECTED:
                 yield event
             elif expected and _alike(event, expected):

@@ -7,10 +7,9 @@ from collections.abc import Iterable, Iterator
 
 import attrs
 
-from backtrack.engines.piece import is_plain
-from backtrack.engines.statistics import REJECTED
+from backtrack.engines.goal import REJECTED
 from backtrack.errors import OptionError
-from backtrack.introspect.objects import attributes
+from backtrack.introspect.objects import attributes, is_plain
 from backtrack.problem import Problem
 from backtrack.tree.choices import More
 from backtrack.tree.nodes import Event, Nodes, exact

@@ -1,23 +1,31 @@
 """Knuth's estimate of a search: the mean of many random probes, and a few timed slices."""
 
-from __future__ import annotations
-
+import contextlib
+import itertools
 import math
 import operator
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterator
+from typing import NamedTuple, Self, Unpack
 
+import attrs
+
+from backtrack.engines.goal import Count, Probe
 from backtrack.engines.piece import Piece
-from backtrack.engines.probe import GAVE_UP, Prober, sizes
+from backtrack.engines.probe import sizes
 from backtrack.engines.rng import MODULUS, below, scramble
-from backtrack.engines.search import SLICE, Engine, Search
-from backtrack.engines.splitting import split, top_level
-from backtrack.engines.statistics import Goal
-from backtrack.errors import OptionError, check_count
+from backtrack.engines.search import Search, SearchSpec
+from backtrack.engines.statistics import Statistics
+from backtrack.engines.tiering import SLICE, Tier
+from backtrack.errors import HistoryDependent, check_count
+from backtrack.plugins.contract import ENDLESS, as_weight
 from backtrack.problem import Problem
-from backtrack.results import Approximation, Estimate, Progress
-from backtrack.running.job import Outcome, may_yet_compile, typical, work
-from backtrack.running.monitor import Listener, Monitor
+from backtrack.results import Approximation, Estimate
+from backtrack.running.frontier import Frontier
+from backtrack.running.job import Batch, Job
+from backtrack.running.monitor import Monitor
+from backtrack.running.options import Keywords, Options, check_seed
+from backtrack.running.scheduler import Scheduler
+from backtrack.verbs.intervals import Moments, Ratio, relative_error
 
 PRECISION, FEWEST, SECONDS = 0.01, 1000, 2.0
 """By default, probing ends at this relative error after so many probes, or else after these seconds."""
@@ -34,145 +42,145 @@ def estimate(
     probes: int | None = None,
     seed: int | None = None,
     mems: bool = False,
-    *,
-    prefix: Iterable[Any] = (),
-    engine: Engine = "auto",
-    workers: int | None = None,
-    timeout: float | None = None,
-    progress: Listener = None,
+    **options: Unpack[Keywords],
 ) -> Estimate:
     """Estimate the size and cost of `count`'s search without running it.
 
     By default it probes until the nodes are known to 1%, or for two seconds. With a number of `probes`, every figure
-    but the seconds is the same each time, on either engine; another `seed` gives other probes.
+    but the seconds is the same each time, on any engine and number of workers; another `seed` gives other probes.
     """
     check_count("probes", probes)
-    check_count("workers", workers)
-    if seed is not None and not hasattr(seed, "__index__"):
-        raise OptionError(f"seed must be a whole number, not {seed!r}")
-    watch = Monitor(timeout, progress)
-    estimator = _Estimator(problem, engine, tuple(prefix), watch, int(seed or 0))
-    with watch.over(estimator.search, estimator.result, lambda: estimator.status(probes)):
-        estimator.time_slices()
+    seed = check_seed(seed) or 0
+    given = Options.of("estimate", options, without=("checkpoint",))
+    probing = attrs.evolve(given, engine="python" if given.engine == "python" else "auto")
+    with Scheduler(problem, Probe(), probing) as scheduler:
+        estimator = _Estimator(scheduler, probes, scramble(seed % MODULUS, seed // MODULUS) >> 1)
+        estimator.time_slices(SearchSpec(problem, Count(), given.engine, given.prefix))
         if mems:
-            estimator.count_mems(probes)
-        estimator.count_nodes(probes)
-    result = estimator.result()
+            estimator.count_mems(SearchSpec(problem, Count(), "python", given.prefix, mems=True))
+        scheduler.attempt(estimator.count_nodes)
+        result = estimator.result()
     assert result is not None
     return result
 
 
-class _Mean:
-    """Exact sums over a sample, in which a value that was never added counts as 0."""
+class Sample(NamedTuple):
+    """What some probes have found."""
 
-    def __init__(self) -> None:
-        self.total = self.squares = 0
+    probes: int = 0
+    visited: int = 0
+    nodes: Moments = Moments()
+    solutions: Moments = Moments()
+    levels: tuple[Moments, ...] = ()
 
-    def add(self, value: int) -> None:
-        self.total += value
-        self.squares += value * value
+    @classmethod
+    def of(cls, logs: list[list[int]]) -> Self:
+        levels = [list(itertools.accumulate(log[1:-1:2], operator.mul, initial=1)) for log in logs]
+        weights = (map(as_weight, log[::2]) if type(sum(log)) is not int else log[::2] for log in logs)
+        solutions = [sum(map(operator.mul, *pair)) for pair in zip(levels, weights)]
+        columns = tuple(map(Moments.of, itertools.zip_longest(*levels, fillvalue=0)))
+        return cls(len(logs), sum(map(len, levels)), Moments.of(list(map(sum, levels))), Moments.of(solutions), columns)
 
-    def over(self, count: int) -> Approximation:
-        if count < 2:
-            return Approximation(_quotient(self.total, count), math.inf)
-        spread = math.isqrt(((count * self.squares - self.total**2) << 64) // (count - 1))
-        return Approximation(_quotient(self.total, count), _times(_quotient(spread, count << 32), _student(count)))
+    def joined(self, other: "Sample") -> "Sample":
+        levels = itertools.starmap(operator.add, itertools.zip_longest(self.levels, other.levels, fillvalue=Moments()))
+        probes, visited, nodes, solutions = map(operator.add, self[:-1], other[:-1])
+        return Sample(probes, visited, nodes, solutions, tuple(levels))
 
 
-class _Ratio:
-    """A cost per node, from samples of both."""
+@attrs.frozen
+class Probes(Batch):
+    """Each task is a run of probes. The runs grow slowly, and are the same however they are shared out."""
 
-    def __init__(self) -> None:
-        self.samples: list[tuple[int, int]] = []
+    seed: int
+    limit: int
+    compiles: bool
+    interpret_for: float
 
-    def scale(self, nodes: Approximation, unit: float = 1.0) -> Approximation:
-        """Return the cost of so many nodes."""
-        count = len(self.samples)
-        costs, sizes = (sum(column) for column in zip(*self.samples))
-        squares = sum(((cost * sizes - size * costs) / (costs * sizes or 1)) ** 2 for cost, size in self.samples)
-        own = _student(count) * math.sqrt(squares * count / (count - 1)) if count > 1 else 0.0
-        value = _times(nodes.value, costs / sizes * unit)
-        return Approximation(value, _times(value, math.hypot(own, _relative(nodes))))
+    def perform_one(self, job: Job, number: int) -> Iterator[None]:
+        start, stop = (min(_probes_before(it), self.limit) for it in (number, number + 1))
+        compiled = self.compiles and job.search.tiering.seconds >= self.interpret_for
+        logs = job.search.probe(range(self.seed + start, self.seed + stop), compiled, job.called_off)
+        job.found.reports.append(Sample.of(logs))
+        job.found.final = stop == self.limit
+        yield from ()
+
+
+def _probes_before(number: int) -> int:
+    """Four runs have one probe each, four have two, and so on."""
+    size, place = divmod(number, 4)
+    return (2 * size + place) * (size + 1)
 
 
 class _Estimator:
-    def __init__(self, problem: Problem, engine: Engine, prefix: tuple[Any, ...], watch: Monitor, seed: int) -> None:
-        self.search = Search(problem, Goal.COUNT, engine)
-        self._problem, self._prefix, self._watch = problem, prefix, watch
-        self._seed = scramble(seed % MODULUS, seed // MODULUS) >> 1
-        self._piece = self.search.locate(prefix)
-        self._probes = self._visited = 0
-        self._nodes, self._solutions = _Mean(), _Mean()
-        self._levels: list[_Mean] = []
-        self._nanoseconds, self._mems = _Ratio(), _Ratio()
-        self._compiled = False
+    def __init__(self, scheduler: Scheduler, probes: int | None, seed: int) -> None:
+        self._scheduler, self._monitor, self._probes, self._seed = scheduler, scheduler.monitor, probes, seed
+        self._sample = Sample()
+        self._nanoseconds, self._mems = Ratio(), Ratio()
+        self._compiled = self._insists = False
+        scheduler.in_interpreter = True  # the sums over a probe take longer than a compiled probe
+        self._monitor.partial = self.result
+        self._monitor.status = lambda: scheduler.status(
+            Statistics((self._sample.visited,)), probes and self._sample.probes / probes
+        )
 
-    def time_slices(self) -> None:
+    def time_slices(self, spec: SearchSpec) -> None:
         """Run slices in different parts of the tree, on the engine that a whole search would come to use."""
-        search, pieces = self.search, [self._piece]
-        outcomes: list[Outcome] = []
-        while pieces and len(outcomes) < 10 * SLICES:
-            self._watch.check()
-            pieces.sort(key=top_level)  # the shallowest hold most of the tree
-            piece = pieces.pop(below(min(len(pieces), 6), self._seed, len(outcomes)))
-            outcome = work(search, piece, None, lambda spent: not search.compiled or spent > 3 * SLICE)
-            if outcome.compiled and outcome.left:  # compiled code needs some slices to find its stride in a new place
-                outcomes.append(outcome._replace(steady=False))
-                outcome = work(search, outcome.left, None, lambda spent: spent > 2 * SLICE)
-            outcomes.append(outcome)
-            pieces += split(outcome.left) if outcome.left else []
-            if not may_yet_compile(search) and sum(it.seconds for it in typical(outcomes)) >= SLICES * SLICE:
-                break
-        self._compiled = outcomes[-1].compiled
-        for timed in typical(outcomes), outcomes:
-            if any(it.nodes for it in timed):
-                self._nanoseconds.samples = [(round(it.seconds * 1e9), it.nodes) for it in timed]
-                break
+        search = Search(spec)
+        timings: list[_Timing] = []
+        with contextlib.suppress(HistoryDependent):
+            for timing in _timings(search, self._seed, self._monitor):
+                timings.append(timing)
+                steady = [it for it in timings if it.tier is timing.tier and it.steady and it.nodes]
+                if timing.tier is not Tier.INTERPRETING and sum(it.seconds for it in steady) >= SLICES * SLICE:
+                    break
+        search.state.unwind()
+        search.reset(anew=False)
+        self._compiled, self._insists = search.tiering.compiled, spec.engine == "native"
+        last = [it for it in timings if it.nodes and (it.tier is Tier.COMPILED) == (timings[-1].tier is Tier.COMPILED)]
+        timed = [it for it in last if it.steady] or last or [it for it in timings if it.nodes]
+        self._nanoseconds.samples = [(round(it.seconds * 1e9), it.nodes) for it in timed] or [(0, 1)]
 
-    def count_mems(self, probes: int | None) -> None:
-        from backtrack.engines.python.mems import MeteredProber, MeteredSearch
+    def count_mems(self, spec: SearchSpec) -> None:
+        from backtrack.engines.python.mems import MeteredProber
 
-        search = MeteredSearch(self._problem, Goal.COUNT)
-        walker, samples = search.python, self._mems.samples
-        prober = MeteredProber(walker, self._watch.expired)
-        deadline = math.inf if probes else self._watch.seconds + METERED_SECONDS
-        walker.load(search.locate(self._prefix))
-        while len(samples) < min(probes or METERED, METERED) and (len(samples) < 2 or self._watch.seconds < deadline):
+        search, samples, monitor = Search(spec), self._mems.samples, self._monitor
+        search.state.follow(search.whole.prefix)
+        prober = MeteredProber(search.state, monitor.expired)
+        deadline = math.inf if self._probes else monitor.seconds + METERED_SECONDS
+        while len(samples) < min(self._probes or METERED, METERED) and (len(samples) < 2 or monitor.seconds < deadline):
             if log := prober.run(self._seed + len(samples)):
-                levels = list(enumerate(sizes(log), len(self._prefix)))
+                levels = list(enumerate(sizes(log), len(spec.prefix)))
                 samples.append((sum(size * prober.costs[level] for level, size in levels), sum(sizes(log))))
-            self._watch.check()
-        walker.unwind()
+            monitor.check()
+        search.state.unwind()
+        search.reset(anew=False)
 
-    def count_nodes(self, probes: int | None) -> None:
-        search = Search(self._problem, Goal.PROBE, "python")  # the slices may have changed the order of a domain
-        piece = search.locate(self._prefix)
-        compile_at = self._watch.seconds + (WORTH_COMPILING if self.search.engine == "auto" else 0)
-        deadline = self._watch.seconds + SECONDS
-        batch = 1
-        while not (self._probes == probes if probes else self._suffices(deadline)):
-            began, first = self._watch.seconds, self._seed + self._probes
-            seeds = range(first, first + min(batch, (probes or MODULUS) - self._probes))
-            logs = search.probe(piece, seeds) if self._compiled and began >= compile_at else []
-            if logs is None or GAVE_UP in logs[1::2]:
-                logs, compile_at = [], math.inf
-            for log in _apart(logs) if logs else self._interpret(search, piece, seeds):
-                self._record(log)
-            batch = 2 * batch if self._watch.seconds - began < 5 * SLICE else max(batch // 2, 1)
-            self._watch.check()
-
-    def status(self, probes: int | None) -> Progress:
-        return Progress(nodes=self._visited, share=probes and self._probes / probes)
+    def count_nodes(self) -> None:
+        scheduler, deadline = self._scheduler, self._monitor.seconds + SECONDS
+        wait = 0 if self._insists else WORTH_COMPILING
+        work = Probes(range(ENDLESS), self._seed, self._probes or MODULUS, self._compiled, wait)
+        frontier, self._sample = Frontier(scheduler.search.goal, work), Sample()
+        while not frontier.done:
+            scheduler.advance(frontier)
+            samples, frontier.found.reports = frontier.found.reports, []
+            for sample in samples:
+                self._sample = self._sample.joined(sample)
+                if not self._probes and self._suffices(deadline):
+                    return
+            if not frontier.done or self._sample.probes < work.limit:
+                self._monitor.check()
+        if frontier.found.failure:
+            raise frontier.found.failure.exception()
 
     def result(self) -> Estimate | None:
-        count, above = self._probes, len(self._prefix)
-        if not count:
+        sample, above = self._sample, len(self._scheduler.options.prefix)
+        if not (count := sample.probes):
             return None
-        nodes = self._nodes.over(count)
+        nodes = sample.nodes.mean(count)
         return Estimate(
             nodes=Approximation(nodes.value + above, nodes.error),
-            solutions=self._solutions.over(count),
-            levels=(*[Approximation(1.0, 0.0)] * above, *(level.over(count) for level in self._levels)),
+            solutions=sample.solutions.mean(count),
+            levels=(*[Approximation(1.0, 0.0)] * above, *(level.mean(count) for level in sample.levels)),
             seconds=self._nanoseconds.scale(nodes, 1e-9),
             mems=self._mems.scale(nodes) if self._mems.samples else None,
             probes=count,
@@ -180,57 +188,44 @@ class _Estimator:
         )
 
     def _suffices(self, deadline: float) -> bool:
-        if self._probes >= FEWEST and _relative(self._nodes.over(self._probes)) <= PRECISION:
+        probes = self._sample.probes
+        if probes >= FEWEST and relative_error(self._sample.nodes.mean(probes)) <= PRECISION:
             return True
-        return self._probes >= 2 and self._watch.seconds > deadline
-
-    def _interpret(self, search: Search, piece: Piece, seeds: range) -> list[list[int]]:
-        """Return the logs of these probes, less any that the time limit called off."""
-        prober = Prober(search.python, self._watch.expired)
-        search.python.load(piece)
-        logs = [log for seed in seeds if (log := prober.run(seed))]
-        search.python.unwind()
-        return logs
-
-    def _record(self, log: list[int]) -> None:
-        levels = list(sizes(log))
-        self._levels += [_Mean() for _ in levels[len(self._levels) :]]
-        for mean, size in zip(self._levels, levels):
-            mean.add(size)
-        self._nodes.add(sum(levels))
-        self._solutions.add(sum(map(operator.mul, levels, map(int, log[::2]))))
-        self._probes += 1
-        self._visited += len(levels)
+        return probes >= 2 and self._monitor.seconds > deadline
 
 
-def _apart(logs: list[int]) -> Iterator[list[int]]:
-    """Yield each of the logs that have been joined end to end."""
-    children, start = logs[1::2], 0
-    while start < len(children):
-        end = children.index(0, start) + 1
-        yield logs[2 * start : 2 * end]
-        start = end
+class _Timing(NamedTuple):
+    seconds: float
+    nodes: int
+    tier: Tier
+    steady: bool
+    """Whether it shows the speed of its engine. Compiled code needs some slices to find its stride in a new place."""
 
 
-def _student(count: int) -> float:
-    """Return the 97.5th percentile of Student's distribution for a sample of this size, to within 2%."""
-    return 12.71 if count == 2 else 1.96 + 2.35 / (count - 1) + 2.8 / (count - 1) ** 2 + 3.6 / (count - 1) ** 3
+def _timings(search: Search, seed: int, monitor: Monitor) -> Iterator[_Timing]:
+    """Yield the timing of each slice. Every so often, go on in another part of the tree, if the search can be moved."""
+    tiering, pieces = search.tiering, [search.whole]
+    for turn in range(10 * SLICES):
+        pieces.sort(key=lambda piece: piece.open_levels()[:1])  # the shallowest hold most of the tree
+        search.load(pieces.pop(below(min(len(pieces), 6), seed, turn)))
+        entered = tiering.seconds
+        while not search.done:
+            monitor.check()
+            seconds, nodes, tier = tiering.seconds, search.nodes, tiering.tier
+            search.step()
+            steady = tiering.tier is tier and (tier is not Tier.COMPILED or seconds - entered > 3 * SLICE)
+            yield _Timing(tiering.seconds - seconds, max(search.nodes - nodes, 0), tiering.tier, steady)
+            length = (5 if tiering.tier is Tier.COMPILED else 1) * SLICE
+            if tiering.tier is not Tier.INTERPRETING and tiering.seconds - entered >= length and not search.obstacle:
+                pieces += _halves(left) if search.can_stop and not search.done and (left := search.stop()) else []
+                break
+        if not pieces:
+            return
 
 
-def _quotient(dividend: int, divisor: int) -> float:
-    """Divide to a float, or to an int if a float would come near overflowing."""
-    return dividend / divisor if dividend.bit_length() - divisor.bit_length() < 1000 else dividend // divisor
-
-
-def _times(number: float, factor: float) -> float:
-    if math.inf in (number, factor):
-        return math.inf
-    (a, b), (c, d) = number.as_integer_ratio(), factor.as_integer_ratio()
-    return _quotient(a * c, b * d)
-
-
-def _relative(number: Approximation) -> float:
-    if number.error == math.inf:
-        return math.inf
-    (a, b), (c, d) = number.error.as_integer_ratio(), number.value.as_integer_ratio()
-    return a * d / (b * c)
+def _halves(piece: Piece) -> list[Piece]:
+    """Part a piece on its shallowest open level. Nothing will rely on the states that the parts leave."""
+    for level in piece.open_levels()[:1]:
+        front, back = piece.cut(level, piece.count(level, unknown=2) // 2)
+        return [front._replace(last=True), *filter(None, [back])]
+    return []

@@ -1,82 +1,113 @@
 """`solve`: the search in order takes turns with shuffled restarts, so that one bad early choice cannot hold it up."""
 
 import itertools
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, Unpack
 
+import attrs
+
+from backtrack.engines.goal import Solve
 from backtrack.engines.rng import MODULUS, scramble, shuffle_seed
-from backtrack.engines.search import Engine, Search
-from backtrack.engines.statistics import Goal
-from backtrack.errors import OptionError, check_count
+from backtrack.engines.statistics import Statistics
+from backtrack.plugins.contract import ENDLESS
 from backtrack.problem import Problem
-from backtrack.results import Progress
-from backtrack.running.monitor import Listener, Monitor
+from backtrack.running.frontier import Frontier
+from backtrack.running.job import Batch, Found, Job, Traversal
+from backtrack.running.options import Keywords, Options, check_seed
+from backtrack.running.scheduler import Scheduler
 
-SLACK = 3000
+RESTART_BASE = 3000
 """The nodes beyond the depth that the first turn in order may visit, and the most that the shortest restart may."""
+USUAL_DEPTH = 100
+"""What the budgets go by for a plugin that has no depth."""
 
 
-def solve(
-    problem: Problem,
-    seed: int | None = None,
-    *,
-    prefix: Iterable[Any] = (),
-    engine: Engine = "auto",
-    workers: int | None = None,
-    timeout: float | None = None,
-    progress: Listener = None,
-) -> tuple[Any, ...] | None:
+def solve(problem: Problem, seed: int | None = None, **options: Unpack[Keywords]) -> tuple[Any, ...] | None:
     """Return some solution, soon, and the same one each time; None only if there is none.
 
-    Without a seed the search starts in order, so a small problem gets its first solution.
+    Without a seed the search starts in order, so a small problem gets its first solution. With one, some solutions
+    are far likelier than others.
     """
-    if seed is not None and not hasattr(seed, "__index__"):
-        raise OptionError(f"seed must be a whole number, not {seed!r}")
-    check_count("workers", workers)
-    watch = Monitor(timeout, progress)
-    search = Search(problem, Goal.SOLVE, engine)
-    whole = left = search.locate(prefix)
-    spent = 0
-    with watch.over(search, status=lambda: Progress(nodes=spent + search.nodes)):
-        for budget, shuffle in _turns(search.depth, seed):
-            spent += search.nodes
-            search.load(left if shuffle is None else whole, seed=shuffle)
-            while search.nodes < budget and not search.done:
-                watch.check()
-                for solution in search.step(budget - search.nodes, wanted=1):
-                    return tuple(solution)
-            if search.done:
-                break
-            if shuffle is None:
-                left = search.unload()
-    return None
+    seed = check_seed(seed)
+    with Scheduler(problem, Solve(), Options.of("solve", options, without=("checkpoint",))) as scheduler:
+        scheduler.in_interpreter = True  # most restarts are over in less time than it takes to begin one
+        return scheduler.attempt(lambda: _take_turns(scheduler, seed))
 
 
-def _turns(depth: int, seed: int | None) -> Iterator[tuple[int, int | None]]:
-    """Yield each turn's budget of nodes, and its seed or None for the search in order.
-
-    Rounds double. In each, the restarts get as many nodes as the search in order, so a proof that there is no
-    solution costs about twice the tree. Restarts come in pairs. One shuffles every domain. The other shuffles only
-    about 2, 4, 8 or 16 on its way down, for a plugin that would be lost without the order of its domains.
+def _take_turns(scheduler: Scheduler, seed: int | None) -> tuple[Any, ...] | None:
+    """Rounds double. In each, the restarts get as many nodes as the search in order, so a proof that there is no
+    solution costs about twice the tree. Workers may be ahead in either, but only the turns decide which comes first.
     """
-    unit = min(3 * depth + 30, SLACK)
-    base = scramble(int(seed or 0) % MODULUS, 0)
-    restarts = enumerate(_luby())
+    search, monitor = scheduler.search, scheduler.monitor
+    depth = search.state.depth if search.state.depth < ENDLESS else USUAL_DEPTH
+    restarts = Restarts(range(0), depth, scramble((seed or 0) % MODULUS, 0))
+    in_order = current = Frontier(search.goal, Traversal(search.whole))
+    in_order.nodes = spent = 0
+
+    def nodes() -> int:
+        return spent + scheduler.nodes(current) + (current is not in_order) * in_order.nodes
+
+    monitor.status = lambda: scheduler.status(Statistics((nodes(),), len(current.found.reports)))
     for number in itertools.count():
-        share = depth + (SLACK << number)
-        if number or seed is None:
-            yield share, None
-        while share > 0:
-            attempt, units = next(restarts)
-            rarity = max(depth.bit_length() - 2 - attempt % 4, 0)
-            yield depth + units * unit, shuffle_seed(scramble(base, 2 * attempt), 0)
-            yield depth + unit, shuffle_seed(scramble(base, 2 * attempt + 1), min(rarity, 31))
-            share -= 2 * depth + (units + 1) * unit
+        share = depth + (RESTART_BASE << number)
+        in_order.nodes += share if number or seed is None else 0
+        while not in_order.done and scheduler.nodes(in_order) < in_order.nodes:
+            monitor.check()
+            scheduler.advance(in_order)
+        if in_order.done and in_order.found.statistics.nodes <= in_order.nodes:
+            break
+        restarts = restarts.following(share)
+        come_back, current = scheduler.set_aside(in_order), Frontier(search.goal, restarts)
+        while not current.done:
+            monitor.check()
+            scheduler.advance(current)
+        if current.found.final:
+            break
+        come_back()
+        spent, current = spent + current.found.statistics.nodes, in_order
+    return _solution(current.found)
 
 
-def _luby() -> Iterator[int]:
-    """Yield 1, 1, 2, 1, 1, 2, 4, ..., the restart lengths of Luby, Sinclair and Zuckerman."""
-    run = term = 1
-    while True:
-        yield term
-        run, term = (run + 1, 1) if run & -run == term else (run, 2 * term)
+def _solution(found: Found) -> tuple[Any, ...] | None:
+    if found.failure:
+        raise found.failure.exception()
+    return found.reports[0] if found.reports else None
+
+
+@attrs.frozen
+class Restarts(Batch):
+    """Restarts come in pairs. One shuffles every domain. The other shuffles only about 2, 4, 8 or 16 on its way down,
+    for a plugin that would be lost without the order of its domains.
+    """
+
+    depth: int
+    seed: int
+
+    def following(self, nodes: int) -> "Restarts":
+        """Return the pairs after these that have so many nodes between them."""
+        stop = self.numbers.stop
+        while nodes > 0:
+            nodes, stop = nodes - self._budget(stop) - self._budget(stop + 1), stop + 2
+        return attrs.evolve(self, numbers=range(self.numbers.stop, stop))
+
+    def perform_one(self, job: Job, number: int) -> Iterator[None]:
+        search, budget = job.search, self._budget(number)
+        rarity = min(max(self.depth.bit_length() - 2 - number // 2 % 4, 0), 31) if number % 2 else 0
+        search.load(search.whole, seed=shuffle_seed(scramble(self.seed, number), rarity))
+        while True:
+            job.found.reports += search.step(budget - search.nodes, wanted=1)
+            job.found.final = search.done or bool(job.found.reports)
+            if job.found.final or search.nodes >= budget:
+                break
+            yield
+        job.found.statistics = Statistics((job.found.statistics.nodes + search.nodes,))
+
+    def _budget(self, number: int) -> int:
+        return self.depth + min(3 * self.depth + 30, RESTART_BASE) * (1 if number % 2 else _luby(number // 2 + 1))
+
+
+def _luby(place: int) -> int:
+    """Return a term of 1, 1, 2, 1, 1, 2, 4, ..., the restart lengths of Luby, Sinclair and Zuckerman."""
+    while place & (place + 1):
+        place -= (1 << place.bit_length() - 1) - 1
+    return (place + 1) // 2

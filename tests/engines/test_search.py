@@ -6,9 +6,10 @@ import typing
 import pytest
 
 import backtrack
-from backtrack.engines import search as slices
-from backtrack.engines.search import Search
-from backtrack.engines.statistics import Goal, Statistics
+from backtrack.engines import tiering
+from backtrack.engines.goal import Count, List
+from backtrack.engines.search import Search, SearchSpec
+from backtrack.engines.statistics import NOTHING
 from problems.queens import BitmaskQueens, Queens, SymmetricQueens
 from tests.samples import everyday, traps
 
@@ -78,36 +79,34 @@ COMPILED += [Steps(), traps.LiveDomain(5), Wide(), LongGenerator()]
 )
 @pytest.mark.parametrize("budget", [1, 2, 7])
 def test_stopping_every_few_nodes_loses_and_repeats_nothing(problem, engines, budget):
-    searches = [Search(problem, Goal.COUNT, engine) for engine in engines]
-    tally, piece = Statistics(), searches[0].locate(())
+    searches = [Search(SearchSpec(problem, Count(), engine)) for engine in engines]
+    sums, piece = NOTHING, searches[0].whole
     for search in itertools.cycle(searches):
         search.load(piece)
         search.step(budget)
-        piece = None if search.done else search.unload()
-        tally.add(search.take())
+        piece = search.stop()
+        sums = sums.then(search.statistics(), search.goal)
         if not piece:
             break
     whole = backtrack.profile(problem, engine="python")
-    assert (tuple(tally.levels), tally.solutions, tally.tests) == (whole.levels, whole.solutions, whole.tests)
+    assert (sums.levels, sums.solutions, sums.tests) == (whole.levels, whole.solutions, whole.tests)
 
 
 @pytest.mark.parametrize("problem", [Queens(7), BitmaskQueens(7), traps.LiveDomain(7), everyday.SelfAvoidingWalks(5)])
-def test_moving_over_in_mid_search_keeps_the_order(problem, monkeypatch):
-    monkeypatch.setattr(slices, "_histories", {})
-    monkeypatch.setattr(slices, "WARM_UP", 1e9)
-    search = Search(problem, Goal.LIST)
-    search.load(search.locate(()))
+def test_compiling_in_mid_search_keeps_the_order(problem, cold, monkeypatch):
+    monkeypatch.setattr(tiering, "WARM_UP", 1e9)
+    search = Search(SearchSpec(problem, List()))
+    search.load(search.whole)
     found = []
     while not search.done:
         found += search.step()
         if len(found) >= 17:
-            monkeypatch.setattr(slices, "WARM_UP", 0)
-    assert search.compiled
+            monkeypatch.setattr(tiering, "WARM_UP", 0)
+    assert not search.interpreting
     assert found == list(backtrack.solutions(problem, engine="python"))
 
 
-def test_many_short_searches_add_up_to_a_compilation(monkeypatch):
-    monkeypatch.setattr(slices, "_histories", {})
+def test_many_short_searches_add_up_to_a_compilation(cold):
     engines = (backtrack.profile(Queens(7)).engine for _ in range(10_000))
     assert next(engines) == "python"
     assert "native" in engines
@@ -124,7 +123,7 @@ def test_a_state_that_keeps_making_lists_is_built_afresh(monkeypatch):
         def is_solution(self, x):
             return self.path == list(x) and len(x) == self.depth
 
-    monkeypatch.setattr("backtrack.engines.native.engine.GARBAGE", 10_000)
+    monkeypatch.setattr("backtrack.engines.native.engine.MAX_HEAP_GROWTH", 10_000)
     assert backtrack.count(Paths(7), engine="native", workers=1) == 4**7
 
 
@@ -149,15 +148,14 @@ def test_a_slice_ends_when_its_hooks_turn_slow():
         def is_solution(self, x):
             return len(x) > 0 and x[0] > 0 and sum(v * v % 7 for v in range(10**6)) < 0
 
-    search = Search(Turning(11), Goal.COUNT, "native")
-    search.load(search.locate(()))
+    search = Search(SearchSpec(Turning(11), Count(), "native"))
+    search.load(search.whole)
     while search.nodes <= (4**11 - 1) // 3 + 1:  # the root and all below the first value
         search.step()
     assert search.nodes < (4**11 - 1) // 3 + 1000
 
 
-def test_code_that_is_at_hand_is_used_after_a_tiny_search_too(monkeypatch):
-    monkeypatch.setattr(slices, "_histories", {})
+def test_code_that_is_at_hand_is_used_after_a_tiny_search_too(cold, monkeypatch):
     backtrack.count(Queens(1), engine="native")
-    monkeypatch.setattr(slices, "WARM_UP", 1e9)
+    monkeypatch.setattr(tiering, "WARM_UP", 1e9)
     assert backtrack.profile(Queens(10)).engine == "native"

@@ -8,16 +8,6 @@ from pathlib import Path
 import psutil
 import pytest
 
-from backtrack.running import pools, scheduler
-
-
-@pytest.fixture
-def eager(monkeypatch):
-    """Call in the workers at once, and keep their jobs short."""
-    monkeypatch.setattr(scheduler, "THREADS_AFTER", 0)
-    monkeypatch.setattr(scheduler, "PROCESSES_AFTER", 0)
-    monkeypatch.setattr(pools, "LONGEST", 0.01)
-
 
 @pytest.fixture
 def script(tmp_path):

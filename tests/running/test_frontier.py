@@ -1,6 +1,4 @@
-"""Any way of splitting the work, done in any order, gives what one unbroken search gives."""
-
-import random
+"""Any way of cutting the work, done in any order, gives what one unbroken search gives."""
 
 import attrs
 import pytest
@@ -8,12 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import backtrack
+from backtrack.engines.history import Order
 from backtrack.engines.piece import Piece, Span, ValueRef
-from backtrack.engines.splitting import split
-from backtrack.engines.statistics import Goal
 from backtrack.running.encoding import decode, encode
-from backtrack.running.frontier import Frontier
-from backtrack.running.job import Task
+from tests.samples.restless import restless
 
 
 @attrs.define
@@ -59,57 +55,60 @@ class JumbleWithDowndate(Jumble):
         self.totals[0] = 0
 
 
-def scatter(task, seed):
-    """Run a search as jobs of a few nodes, split at random, with stale bars, each piece passing through JSON."""
-    chance, search = random.Random(seed), task.start()
-    ledger = Frontier(task.goal, search.take(), (Piece(),))
-    stale = {}
-    while ledger.pieces:
-        piece = chance.choice(ledger.pieces)
-        if chance.random() < 0.4:
-            ledger = ledger.replace(piece, split(piece))
-            continue
-        bar = stale.get(id(piece), (None, ledger.bar(piece)))[1]
-        stale = {id(other): (other, ledger.bar(other)) for other in ledger.pieces if other is not piece}
-        search.load(Piece(*decode(encode(piece))), bar)
-        search.step(chance.randint(1, 6))
-        left = None if search.done else search.unload()
-        ledger = ledger.settle(piece, search.take(), left)
-    return ledger.tally
-
-
 @settings(max_examples=60)
 @given(st.sampled_from([Jumble, JumbleWithDowndate]), st.integers(0, 99), st.integers())
 def test_scattered_jobs_give_the_profile_and_its_mems(plugin, shape, seed):
     whole = backtrack.profile(plugin(shape), mems=True)
-    tally = scatter(Task(plugin(shape), Goal.COUNT, "python", mems=True), seed)
-    assert backtrack.Profile(tuple(tally.levels), tally.solutions, tally.tests, tally.mems) == whole
+    with restless(seed, scatter=True) as jobs:
+        assert backtrack.profile(plugin(shape), mems=True, workers=4) == whole
+    assert jobs or whole.nodes < 10
 
 
 @settings(max_examples=100)
-@given(st.sampled_from([Goal.MAXIMIZE, Goal.MINIMIZE]), st.integers(0, 99), st.integers())
-def test_scattered_jobs_give_the_earliest_best(goal, shape, seed):
-    verb = backtrack.maximize if goal is Goal.MAXIMIZE else backtrack.minimize
-    assert scatter(Task(Jumble(shape), goal, "python"), seed).best == verb(Jumble(shape), engine="python")
+@given(st.sampled_from([backtrack.maximize, backtrack.minimize]), st.integers(0, 99), st.integers())
+def test_scattered_jobs_give_the_earliest_best(verb, shape, seed):
+    best = verb(Jumble(shape), engine="python")
+    with restless(seed, scatter=True):
+        assert verb(Jumble(shape), engine="python", workers=4) == best
 
 
-def test_a_range_past_63_bits_is_halved():
-    assert split(Piece((), (range(1 << 80),))) == [Piece((), (range(1 << 79),)), Piece((), (range(1 << 79, 1 << 80),))]
+class Treacherous(backtrack.Problem):
+    """It raises at a node that the reference run prunes, and a job that does not know the best solution visits."""
+
+    depth = 5
+
+    def domain(self, x):
+        return range(3)
+
+    def holds(self, x, value):
+        return 1 // (x[:2] != [2, 2])
+
+    def objective(self, x):
+        return 9 * (x == [1] * 5)
+
+    def upper_bound(self, x):
+        return 9 if x == [2] else 10
 
 
-@pytest.mark.parametrize("span", [Span(5, None), Span(5, 6), Span(5, 100)])
-def test_the_parts_of_a_span_meet(span):
-    parts = [part.rests[0] for part in split(Piece((4,), (span, ())))]
-    assert [part.start for part in parts] == [span.start, *(part.stop for part in parts[:-1])]
-    assert parts[-1].stop == span.stop
+@pytest.mark.parametrize("seed", range(20))
+def test_an_exception_that_the_reference_run_prunes_is_not_raised(seed):
+    with restless(seed, scatter=True):
+        assert backtrack.maximize(Treacherous(), engine="python", workers=4) == backtrack.Best(9, (1,) * 5)
 
 
-def test_a_deep_piece_is_split_into_few_parts():
-    assert len(split(Piece((0,) * 4000, ((1, 2),) * 4000))) == 14
+def test_a_range_past_63_bits_is_cut():
+    front, back = Piece.at((), range(1 << 80)).cut(0, 1 << 79)
+    assert (front.own(0), back.own(0)) == (range(1 << 79), range(1 << 79, 1 << 80))
+
+
+def test_a_lazy_domain_is_cut_only_where_it_is_known_to_go_on():
+    front, back = Piece((4,), (Span(5), ())).cut(0, 3)
+    assert (front.width, front.last, back.untried, back.last) == (3, False, (Span(8),), True)
+    assert back.cut(0, 3) == (back, None)
 
 
 def test_every_kind_of_value_comes_back_from_json_as_itself():
     values = (0, True, None, -0.0, float("nan"), float("inf"), 1.0, "1", "\ud800", b"\xff", (), ((1,), "int"))
-    values += (range(1 << 70, 0, -3), ValueRef("ab", 1), Span(3, None))
+    values += (range(1 << 70, 0, -3), ValueRef("ab", 1), Span(3), Order((1, 0)), [{1: {2}}, frozenset()])
     assert repr(decode(encode(values))) == repr(values)
     assert decode(encode(-(10**5000))) == -(10**5000)

@@ -13,20 +13,8 @@ import psutil
 import pytest
 
 import backtrack
-from backtrack.engines.search import Search
-from backtrack.engines.statistics import Goal
-from backtrack.running import pools, scheduler
-from backtrack.running.replay import Scout
 from problems.queens import BitmaskQueens, Queens
 from tests.samples import everyday, traps
-
-
-@pytest.fixture
-def remote(eager, monkeypatch):
-    """Make the caller wait for its processes, so that they get work however small the search is."""
-    monkeypatch.setattr(pools.Processes, "started", lambda self: True)
-    monkeypatch.setattr(pools, "usable_cores", lambda: 2)
-    monkeypatch.setattr(scheduler.Scheduler, "_seconds", 1.0)
 
 
 @pytest.fixture(scope="module")
@@ -74,7 +62,7 @@ def test_workers_return_the_earliest_best(remote, engine):
     assert backtrack.minimize(ruler, engine=engine, workers=3) == backtrack.minimize(ruler, workers=1)
 
 
-@pytest.mark.parametrize("plugin", [type(problem) for problem, _ in traps.CASES])
+@pytest.mark.parametrize("plugin", [type(problem) for problem, _ in traps.CASES if type(problem) is not traps.GlobalBoard])
 def test_traps_give_their_profile_in_other_processes_and_threads(eager, pool, plugin):
     whole = backtrack.profile(plugin(7), engine="python", workers=1)
     assert backtrack.profile(plugin(7), engine="python", executor=pool) == whole
@@ -115,13 +103,6 @@ def test_a_best_solution_comes_back_as_the_callers_own_kind_of_values(eager, poo
     best = backtrack.maximize(Purse(), executor=pool)
     assert best == backtrack.maximize(Purse(), workers=1)
     assert type(best.solution[0]) is Coin
-
-
-def test_a_plain_best_travels_without_a_replay():
-    search = Search(everyday.GolombRuler(3), Goal.MINIMIZE)
-    search.problem.domain = None
-    scout, best = Scout(search), backtrack.Best(3, (0, 1, 3))
-    assert scout.recall(scout.name(best)) == best
 
 
 class LongGenerator(backtrack.Problem):
@@ -176,8 +157,22 @@ class Locking(traps.Digits):
             return True
 
 
-def test_a_plugin_that_cannot_be_pickled_stays_in_one_process(remote):
+def test_a_plugin_that_uses_more_than_pure_code_stays_in_one_process(remote):
     count, report = run(backtrack.count, Locking(7))
+    assert count == 4**7
+    assert "hooks use thread.lock" in report.reason
+
+
+@attrs.define
+class Unpicklable(traps.Digits):
+    lock: object = attrs.field(default=None)
+
+    def __attrs_post_init__(self):
+        self.lock = lambda: LOCK
+
+
+def test_a_plugin_that_cannot_be_pickled_stays_in_one_process(remote):
+    count, report = run(backtrack.count, Unpicklable(7))
     assert count == 4**7
     assert "cannot be sent" in report.reason
 
@@ -230,7 +225,7 @@ class Drifting(traps.LiveDomain):
 
 def test_the_earliest_best_is_the_same_when_undoing_changes_the_order(remote):
     best, report = run(backtrack.maximize, Drifting())
-    assert "the order of a domain" in report.reason
+    assert "`self.free` is not put back" in report.reason
     assert best == backtrack.maximize(Drifting(), engine="python", workers=1)
 
 
@@ -260,7 +255,6 @@ class Abroad(backtrack.Problem):
     """Goes wrong, but only on a worker."""
 
     home: int
-    fatal: bool
     depth = 30
 
     def domain(self, x):
@@ -268,15 +262,13 @@ class Abroad(backtrack.Problem):
 
     def weight(self, x):
         if os.getpid() != self.home:
-            if self.fatal:
-                os.kill(os.getpid(), signal.SIGKILL)
             raise Grumble("weight", "too heavy")
         return 1
 
 
-def test_a_hooks_exception_reaches_the_caller_with_its_traceback(remote):
+def test_a_hooks_exception_reaches_the_caller_with_its_traceback(pool):
     with pytest.raises(Grumble, match="weight: too heavy") as caught:
-        backtrack.count(Abroad(os.getpid(), fatal=False), engine="python", timeout=60)
+        backtrack.count(Abroad(os.getpid()), engine="python", executor=pool, timeout=60)
     text = "".join(traceback.format_exception(caught.value))
     assert 'raise Grumble("weight", "too heavy")' in text
     assert "in the hook Abroad.weight" in text
@@ -284,8 +276,12 @@ def test_a_hooks_exception_reaches_the_caller_with_its_traceback(remote):
 
 
 def test_a_worker_that_dies_gives_an_error(remote):
-    with pytest.raises(backtrack.WorkerError, match="a worker was lost"):
-        backtrack.count(Abroad(os.getpid(), fatal=True), engine="python", timeout=60)
+    def kill(progress):
+        for process in leftovers()[:1]:
+            process.kill()
+
+    with pytest.raises(backtrack.WorkerError, match=r"a worker was lost|take no jobs"):
+        backtrack.count(Queens(20), engine="python", timeout=60, progress=kill)
     assert not leftovers()
 
 

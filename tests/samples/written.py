@@ -6,8 +6,8 @@ import sys
 import textwrap
 import types
 
-from backtrack.engines.search import Search
-from backtrack.engines.statistics import Goal
+from backtrack.engines.goal import List
+from backtrack.engines.search import Search, SearchSpec
 
 _numbers = itertools.count()
 
@@ -70,14 +70,14 @@ class Calculator(backtrack.Problem):
     return module(source).Calculator(inputs)
 
 
-def listing(problem, engine, prefix=(), goal=Goal.LIST):
+def listing(problem, engine, prefix=()):
     """Return the solutions as text, so that 1 differs from True, or else the exception; and whether Python ran."""
-    search = Search(problem, goal, engine)
-    search.load(search.locate(prefix))
+    search = Search(SearchSpec(problem, List(), engine, tuple(prefix)))
+    search.load(search.whole)
     found, interpreted = [], False
     try:
         while not search.done:
-            interpreted |= not search.python.done
+            interpreted |= search.interpreting
             found += search.step()
     except Exception as error:
         return type(error), True

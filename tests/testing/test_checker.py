@@ -287,7 +287,7 @@ def test_engines_that_disagree_are_reported(monkeypatch):
 
     def faulty(self, *arguments):
         found = step(self, *arguments)
-        return [x[::-1] for x in found] if self.engine == "native" else found
+        return [x[::-1] for x in found] if self.spec.engine == "native" else found
 
     monkeypatch.setattr(Search, "step", faulty)
     with pytest.raises(Mistake, match=r"engines disagree .* python gives \(0, 1, 2, 3\), native \(3, 2, 1, 0\)"):

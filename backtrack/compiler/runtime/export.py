@@ -1,6 +1,7 @@
 """Reads any value out of compiled code's memory, so that two states can be compared."""
 
-from collections.abc import Iterator
+import collections
+from collections.abc import Callable, Iterator
 from ctypes import string_at
 from typing import Any
 
@@ -21,6 +22,13 @@ from backtrack.compiler.types.types import (
     layout,
     stride,
 )
+
+_EMPTY: dict[type, Callable[[], Any]] = {
+    tables.Counter: collections.Counter,
+    tables.Counts: lambda: collections.defaultdict(int),
+    tables.ListDefaults: lambda: collections.defaultdict(list),
+    tables.SetDefaults: lambda: collections.defaultdict(set),
+}
 
 
 class Inexact(tuple[Any, ...]):
@@ -91,7 +99,8 @@ class Exporter:
 
     def _table(self, cls: type, lists: dict[str, Any]) -> Any:
         if issubclass(cls, tables.Mapping):
-            table: Any = dict(zip(lists["members"], lists["contents"]))
+            table: Any = _EMPTY.get(cls, dict)()
+            dict.update(table, zip(lists["members"], lists["contents"]))
         else:
             table = (set if issubclass(cls, tables.Set) else frozenset)(lists["members"])
         return self._containers.setdefault(id(lists["heads"]), table)

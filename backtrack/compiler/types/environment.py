@@ -164,9 +164,8 @@ class Environment:
                 raise Unsupported(f"the method {name}")
             self.guards.append(lambda kernel: get(kernel).__func__ is function)
             return static(Method(function, receiver))
-        is_setting = type(thing).__module__ == "backtrack.engines.statistics"
         is_code = issubclass(type(thing), _CODE) or (type(thing).__module__ == "numpy" and callable(thing))
-        if thing is not Unset and (is_code or is_setting):
+        if thing is not Unset and is_code:
             self.guards.append(lambda kernel: get(kernel) is thing)
             return static(thing)
         if not variable and (value := literal(thing)):

@@ -1,225 +1,237 @@
-"""Runs the compiled kernel on a piece of the tree, a slice at a time."""
+"""The compiled engine: it runs a kernel on a piece of the tree, a slice at a time."""
 
-import functools
+import copy
 import itertools
 import time
-from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
+
+import attrs
 
 from backtrack.compiler.runtime.instance import Instance
 from backtrack.compiler.runtime.marshal import SignatureMismatch
-from backtrack.compiler.types.types import GREATEST
+from backtrack.compiler.types.types import CHANGED, GREATEST, WATCHED
+from backtrack.engines.goal import REJECTED, Goal
+from backtrack.engines.history import Order, patched
 from backtrack.engines.native.kernels.batched import BatchedKernel
-from backtrack.engines.native.kernels.depth_first import BATCH, POOL, DepthFirstKernel, start
-from backtrack.engines.piece import Piece, Span, Untried
-from backtrack.engines.statistics import REJECTED, Goal, Incumbent, Statistics
-from backtrack.errors import Bailout
-from backtrack.plugins.contract import defines
-from backtrack.problem import Problem, bits
+from backtrack.engines.native.kernels.depth_first import BATCH, DepthFirstKernel
+from backtrack.engines.native.positions import Positions
+from backtrack.engines.native.programs import instance_for, require_private
+from backtrack.engines.piece import Piece, Span
+from backtrack.engines.python.state import State
+from backtrack.engines.statistics import Statistics, trimmed
+from backtrack.errors import Bailout, HistoryDependent, Unbalanced
+from backtrack.introspect.snapshot import Snapshot, snapshot_of
+from backtrack.plugins.contract import ENDLESS, defines
 from backtrack.results import Best
 
 FIRST_FUEL = 1 << 14
-GARBAGE = 1 << 24
+MAX_HEAP_GROWTH = 1 << 24
 """The bytes that the heap may grow by before the state is built afresh."""
 SMALL_SUBTREE = 20_000
-"""Subtrees with fewer nodes do not fill the blocks of the wide kernel."""
+"""Subtrees with fewer nodes do not fill the blocks of the batched kernel."""
 
-_LEVEL_ARRAYS = ("x", "masks", "bases", "steps", "nexts", "lefts", "tops")
+_IN_TURN = {"in turn", "side effects"}
 
 
-def walker_for(problem: Problem, goal: Goal, depth: int, may_compile: bool) -> "NativeEngine | None":
-    """Return compiled code loaded with the problem's state as it is now."""
-    wide = goal is Goal.COUNT and not defines(problem, "downdate")
-    machine = start((BatchedKernel if wide else DepthFirstKernel)(problem, depth, goal), goal, may_compile)
-    return NativeEngine(machine, goal) if machine else None
+class _Slice(NamedTuple):
+    """All that decides where a slice ends."""
+
+    fuel: int
+    last: int
+    enough: int
+    wanted: int
+    batch_level: int
+
+
+def native_engine(state: State, goal: Goal, max_depth: int, in_turn: bool, may_compile: bool) -> "NativeEngine | None":
+    """Return an engine for a state that is as at first. With `in_turn`, it calls `holds` only when Python would."""
+    kernel = BatchedKernel if goal.any_order and not defines(state.problem, "downdate") else DepthFirstKernel
+    goal = copy.copy(goal)
+    instance = instance_for(
+        kernel(state.problem, state.depth, max_depth, goal), *["in turn"] * in_turn, may_compile=may_compile
+    )
+    if instance and may_compile:
+        require_private(instance, state.history)
+    return NativeEngine(instance, state, goal) if instance else None
 
 
 class NativeEngine:
-    """The compiled engine, with the methods of the Python one.
+    """An `Engine` with its own copy of the state. Where `run` raises `Bailout`, `recover` goes back one slice."""
 
-    If `run` raises `Doubt`, the position and the tally are as before the call, but the state is lost.
-    """
-
-    def __init__(self, machine: Instance, goal: Goal) -> None:
-        self.machine = machine
-        self.goal = goal
-        self.done, self._there = True, False
-        self.nodes = 0
-        self.bar: Incumbent | None = None
-        self._best: Best | None = None
-        self._fuel = FIRST_FUEL
-        self._wide_level = 0
-        self._live = 0  # what the heap held after the first slice, which no rebuilding would free
-        self._flags = machine.program.flags
-        self.aliased = "aliased" in self._flags
-        """Whether its values are not plain, so that pieces from and for others must pass through Python."""
-        self._listed = "listed" in self._flags
-        self._masked = "bits" in self._flags and not self._listed
-        self._sieves = "holds" in self._flags or not self._masked
-        machine.set(level=0, replay=0, rejected=0)
-
-    @property
-    def bloated(self) -> bool:
-        return self.machine.allocated > GARBAGE + self._live
-
-    def renewed(self) -> "NativeEngine | None":
-        """Return a walker at the root, with an empty heap, on the same memory, if that can be had without Python."""
-        if self._there:
-            return None
-        self.machine.reset()
-        walker = NativeEngine(self.machine, self.goal)
-        walker._fuel, walker._wide_level = self._fuel, self._wide_level
-        return walker
-
-    def load(self, piece: Piece, bar: Incumbent | None = None, seed: int | None = None, there: bool = False) -> None:
-        """Start on a piece, from the root, or if the state is `there`, from the piece's node."""
-        machine, level = self.machine, len(piece.prefix)
-        if level > machine["limit"]:
-            raise SignatureMismatch
-        if there:
-            self._there = True
-        machine.write("x", piece.prefix)
-        self._write_rests(piece.rests)
-        machine.set(level=level * there, replay=level * (not there), entering=not piece.visited, done=False)
-        machine.set(nodes=0, domains=0)
-        machine.set(seed=GREATEST if seed is None else seed, bar=bar and (bar.value,), ties=bool(bar and bar.ties))
-        self.bar, self.nodes, self.done = bar, 0, False
-
-    def run(self, budget: int, seconds: float, wanted: int = BATCH) -> list[Any]:
-        """Visit up to `budget` nodes, for about `seconds`, and return what the goal reports."""
-        machine = self.machine
-        machine.set(fuel=self._fuel, last=min(self.nodes + budget, GREATEST), wanted=min(wanted, BATCH))
-        machine.set(found_count=0, note_count=0)
-        if "wide" in self._flags:
-            machine.set(
-                subtrees=0, patience=self._fuel, wide_level=self._wide_level if budget > 4 * self._fuel else GREATEST
-            )
-        level = self.level
-        saved = [part for name in _LEVEL_ARRAYS for part in _copy(machine, name, level + 2)]
-        saved += _copy(machine, "pool", max(machine.read("tops", level + 2, level)))
-        saved += _copy(machine, "levels", machine["deepest"] + 1)
-        started = time.perf_counter()
-        try:
-            machine.run()
-        except Bailout:
-            for address, data in saved:
-                machine.arena.put(address, data)
-            raise
-        del saved
-        self._live = self._live or machine.allocated
-        seconds *= 1 + min(level / 100_000, 10)  # so that saving a deep position stays a small share of the time
-        before, self.nodes, self.done = self.nodes, machine["nodes"], bool(machine["done"])
-        if machine["fuel"] <= 0 and machine["note_count"] < wanted and self.nodes - before < budget:
-            self._pace(seconds / (time.perf_counter() - started + 1e-9), self.nodes - before)
-        return self._found()
-
-    def take(self) -> Statistics:
-        machine = self.machine
-        levels = list(machine.read("levels", machine["deepest"] + 1))
-        tally = Statistics(levels, machine["solutions"], machine["rejected"], self._best, native=True)
-        machine.write("levels", [0] * len(levels))
-        machine.set(solutions=0, rejected=0, deepest=0)
-        tally.close()
-        self._best = None
-        return tally
-
-    def position(self) -> Piece:
-        """Return the work that is left. The candidates in it are no longer counted as tried."""
-        machine, level = self.machine, self.level
-        size = level + (not machine["entering"])
-        pool = machine.read("pool", max(machine.read("tops", size + 1))) if self._listed else ()
-        columns = (machine.read(name, size) for name in ("masks", "bases", "steps", "nexts", "lefts"))
-        return Piece(tuple(machine.read("x", level)), tuple(map(functools.partial(self._rest, pool), *columns)))
-
-    def unwind(self) -> None:
-        """Go back to the root, and drop the work that was left."""
-        machine = self.machine
-        level = machine["level"]
-        if level:
-            self._write_rests(((),) * (level + 1))
-            machine.set(replay=0, entering=False, fuel=GREATEST)
-            machine.run()
-        self.done = True
+    def __init__(self, instance: Instance, state: State, goal: Goal) -> None:
+        self.flags = instance.program.flags
+        self.done, self.nodes = True, 0
+        self._instance, self._state, self._goal = instance, state, goal
+        self._positions = Positions(instance)
+        self._fuel, self._batch_level = FIRST_FUEL, 0
+        self._used: int | None = 0  # how far down `levels` has been written, unless a bailout has lost that
 
     @property
     def level(self) -> int:
-        return int(max(self.machine["level"], self.machine["replay"]))
+        return int(self._instance["replay" if self._instance["resuming"] else "level"])
+
+    @property
+    def solutions(self) -> int:
+        return int(self._instance["solutions"])
+
+    @property
+    def filters_ahead(self) -> bool:
+        """Whether it calls `holds` on candidates before their turn."""
+        return "holds" in self.flags and not (self._goal.shuffles or self._goal.rejections or self.flags & _IN_TURN)
+
+    @property
+    def bloated(self) -> bool:
+        return self._instance.allocated > MAX_HEAP_GROWTH + self._live
+
+    def load(self, piece: Piece, incumbent: tuple[Any] | None = None, seed: int | None = None) -> None:
+        self._start = piece, incumbent, seed
+        self._slices: list[_Slice] = []
+        self._best: Best | None = None
+        self._stopped: Statistics | None = None
+        self._live = 0  # what the heap held after the first slice, which no rebuilding would free
+        self._reset(piece)
+
+    def run(self, seconds: float, nodes: int = ENDLESS, wanted: int = ENDLESS) -> list[Any]:
+        instance, before = self._instance, self.nodes
+        enough = GREATEST if self._goal.lists or wanted == ENDLESS else min(self.solutions + wanted, GREATEST)
+        batch_level = self._batch_level if nodes > 4 * self._fuel else GREATEST
+        settings = _Slice(self._fuel, min(before + nodes, GREATEST), enough, min(wanted, BATCH), batch_level)
+        started = time.perf_counter()
+        self._run(settings)
+        self._slices.append(settings)
+        self._live = self._live or instance.allocated
+        if instance["fuel"] <= 0 and instance["note_count"] < wanted and self.nodes - before < nodes:
+            self._pace(seconds / (time.perf_counter() - started + 1e-9), self.nodes - before)
+        return self._found()
+
+    def recover(self) -> None:
+        """Go back to where the last whole slice ended, by running the slices again."""
+        self._fuel = min(self._fuel, FIRST_FUEL)
+        self._reset(self._start[0])
+        for settings in self._slices:
+            self._run(settings)
+
+    def statistics(self) -> Statistics:
+        if self._stopped:
+            return self._stopped
+        instance = self._instance
+        levels = trimmed(list(instance.read("levels", instance["deepest"] + 1)))
+        tests = instance["rejected"] + self.nodes - (self.nodes > 0 and not self._start[0].visited)
+        return Statistics(levels, self.solutions, tests, self._best, self.nodes)
+
+    def stop(self) -> Piece | None:
+        piece = self._start[0]
+        if not self._slices:
+            return piece
+        if self.done and piece.last:
+            return None
+        prefix, own, early = self._positions.read(piece.floor)
+        self._stopped = attrs.evolve(statistics := self.statistics(), tests=statistics.tests - early)
+        left = piece.advanced(prefix, own, ())
+        if self._instance.program.changing and not (self.flags & {"trail", "proven"} and not piece.patch):
+            left = self._verified(left)
+        return None if self.done else left
+
+    def _verified(self, piece: Piece) -> Piece:
+        """Compare the state with a replay of the piece, and return the piece with any patch that it needs."""
+        history, live, domains = self._state.history, self._snapshot(), self._positions.lazy_domains(piece.floor)
+        done = self.done
+        try:
+            self._replay(piece)
+            piece = piece._replace(patch=history.patch(live, self._snapshot()))
+            if piece.patch:
+                self._apply(piece)
+                history.require_alike(live, self._snapshot())
+        except Bailout as bailout:
+            raise HistoryDependent(history.obstacle.reason if history.obstacle else f"in a replay, {bailout}") from None
+        if repr(domains) != repr(self._positions.lazy_domains(piece.floor)):
+            raise HistoryDependent(history.reason(("domain",)))
+        self.done = done
+        return piece
+
+    def _snapshot(self) -> Snapshot:
+        return snapshot_of({path[1:]: value for path, value in self._instance.state().items()})
+
+    def _reset(self, piece: Piece) -> None:
+        instance, (_, incumbent, seed) = self._instance, self._start
+        instance.write("levels", [0] * (self._written() if self._used is None else self._used))
+        self._used = 0
+        if piece.patch:
+            self._replay(piece)
+            self._apply(piece)
+        else:
+            self._place(piece)
+        instance.set(seed=GREATEST if seed is None else seed)
+        if self._goal.optimizes:
+            instance.set(incumbent=incumbent)
+        self.done, self.nodes = False, 0
+
+    def _written(self) -> int:
+        """Return how far down `levels` has been written. The kernel's fields are as they were before the slice."""
+        instance = self._instance
+        end, limit = max(instance["deepest"], instance["replay"]) + 2, instance["limit"] + 1
+        while end < limit and instance.read("levels", end + 1, end)[0]:
+            end *= 2
+        return int(min(end, limit))
+
+    def _place(self, piece: Piece) -> None:
+        self._instance.reset()
+        self._instance.set(rejected=0)
+        self._positions.write(piece)
+
+    def _replay(self, piece: Piece) -> None:
+        self._place(piece)
+        self._instance.set(fuel=0)
+        self._instance.run()
+
+    def _apply(self, piece: Piece) -> None:
+        instance = self._instance
+        for path, data in piece.patch:
+            field = instance.program.changing.get(("problem", *path))
+            if field and field.has(CHANGED, WATCHED) and Span in map(type, piece.untried):
+                raise Unbalanced  # a lazy domain has been listed without the patch
+            if isinstance(data, Order):
+                raise SignatureMismatch
+            old = self._state.history.at(path)
+            instance.change(("problem", *path), patched(copy.copy(old), data))
+
+    def _run(self, settings: _Slice) -> None:
+        instance = self._instance
+        instance.set(fuel=settings.fuel, last=settings.last, enough=settings.enough, wanted=settings.wanted)
+        instance.set(found_count=0, note_count=0)
+        if "batched" in self.flags:
+            instance.set(subtrees=0, patience=settings.fuel, batch_level=settings.batch_level)
+        self._used = None
+        instance.run()
+        self._used = instance["deepest"] + 1
+        if instance["unbalanced"]:
+            raise Unbalanced
+        self.nodes, self.done = instance["nodes"], bool(instance["done"])
 
     def _pace(self, shortfall: float, nodes: int) -> None:
-        """Size the next slice, and the next subtrees for the wide kernel, by how this one went."""
-        if "wide" in self._flags and self.machine["wide_level"] < GREATEST:
-            small = (
-                nodes < min(SMALL_SUBTREE, self._fuel // 16) * self.machine["subtrees"] or not self.machine["subtrees"]
-            )
-            self._wide_level = max(min(self.machine["wide_level"], self.machine["limit"]) - small, 0)
+        """Size the next slice, and the next subtrees for the batched kernel, by how this one went."""
+        instance = self._instance
+        if "batched" in self.flags and instance["batch_level"] < GREATEST:
+            subtrees = instance["subtrees"]
+            small = nodes < min(SMALL_SUBTREE, self._fuel // 16) * subtrees or not subtrees
+            self._batch_level = max(min(instance["batch_level"], instance["limit"]) - small, 0)
         self._fuel = max(min(int(self._fuel * min(shortfall, 4)), 1 << 26), 1)
 
     def _found(self) -> list[Any]:
-        machine = self.machine
-        if not (count := machine["note_count"]):
+        instance = self._instance
+        if not (count := instance["note_count"]):
             return []
-        notes = machine.read("notes", count)
-        if self.goal.traces:
+        notes = instance.read("notes", count)
+        if self._goal.traces:
             root = notes[0] < 4
-            values = [None] * root + list(machine.read("found", count, root))
+            values = [None] * root + list(instance.read("found", count, root))
             return [(note >> 2, value, (note & 3) + REJECTED) for note, value in zip(notes, values)]
-        items = iter(machine.read("found", machine["found_count"]))
+        items = iter(instance.read("found", instance["found_count"]))
         if 0 < min(notes) == max(notes) < count:
             solutions = list(zip(*[items] * notes[0]))
         else:
             solutions = [tuple(itertools.islice(items, length)) for length in notes]
-        if self.goal.lists:
+        if self._goal.lists:
             return solutions
-        [value] = machine["bar"]
-        self.bar, self._best = Incumbent(value), Best(value, solutions[0])
+        self._best = Best(instance["incumbent"][0], solutions[0])
         return []
-
-    def _rest(self, pool: Sequence[Any], mask: int, base: int, step: int, first: int, left: int) -> Untried:
-        if self._masked:
-            return bits(mask | left)
-        step = 1 if self._listed else step
-        numbers = [base + position * step for position in bits(mask)]
-        if self._listed:
-            return (*(pool[number] for number in numbers), *pool[first : first + left])
-        if not numbers:
-            return range(first, first + left * step, step) if left else ()
-        # A range must stay a range, so those that were rejected after its first candidate will be tried again.
-        rest = range(numbers[0], first + left * step if left else numbers[-1] + (1 if step > 0 else -1), step)
-        self.machine.set(rejected=self.machine["rejected"] - (len(rest) - left - len(numbers)))
-        return rest
-
-    def _write_rests(self, rests: Sequence[Untried]) -> None:
-        machine = self.machine
-        if any(isinstance(rest, Span) for rest in rests):
-            raise SignatureMismatch
-        sized: Sequence[Any] = rests
-        try:
-            lefts = list(map(len, sized))
-        except OverflowError:
-            raise SignatureMismatch from None
-        machine.write("masks", [0] * (len(rests) + 1))
-        if self._masked:
-            if not all(type(value) is int and 0 <= value < 63 for rest in sized for value in rest):
-                raise SignatureMismatch
-            lefts = [sum(1 << value for value in rest) for rest in sized]
-        elif self._listed:
-            if sum(lefts) > POOL:
-                raise SignatureMismatch
-            tops = list(itertools.accumulate(lefts, initial=0))
-            machine.write("pool", list(itertools.chain.from_iterable(sized)))
-            machine.write("tops", tops)
-            machine.write("nexts", tops)
-        else:
-            if not all(type(rest) is range for rest in sized if rest):
-                raise SignatureMismatch
-            machine.write("nexts", [rest.start if rest else 0 for rest in sized])
-            if steps := [rest.step for rest in sized if rest]:
-                machine.write("steps", [rest.step if rest else steps[0] for rest in sized])
-        machine.write("lefts" if self._sieves else "masks", lefts)
-
-
-def _copy(machine: Instance, name: str, stop: int) -> list[tuple[int, bytes]]:
-    if name not in machine.program.own:
-        return []
-    address, _, size = machine._array(name)
-    return [(address, machine.arena.get(address, stop * size))]

@@ -1,215 +1,204 @@
-"""Runs Algorithm B on a piece of the tree, a slice at a time, and tallies what it visits."""
+"""The interpreted engine: it runs `algorithm_b` on the hooks as they are, and so defines every answer."""
 
-import contextlib
-import functools
+import copy
 import itertools
+import operator
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from backtrack.algorithm_b import algorithm_b
-from backtrack.engines.piece import Piece, Untried
+from backtrack.engines.goal import NODE, REJECTED, SOLUTION, Goal
+from backtrack.engines.piece import Piece, Span, size
 from backtrack.engines.python import domains
-from backtrack.engines.python.undo import Restorer
-from backtrack.engines.statistics import NODE, REJECTED, SOLUTION, Goal, Incumbent, Statistics, improves
-from backtrack.errors import OptionError
-from backtrack.plugins.contract import HOOKS, blame, defines, depth_of, needs_restoring
-from backtrack.problem import Prefix, Problem
+from backtrack.engines.python.domains import Paced
+from backtrack.engines.python.state import Open, State
+from backtrack.engines.statistics import Statistics, trimmed
+from backtrack.plugins.contract import ENDLESS, as_weight, blaming, defines
 from backtrack.results import Best
+
+SHORT = 16
+"""So many candidates may be tried without a look at the clock, or four times as many if the nodes come quickly."""
+
+_NONE: Iterator[Any] = iter(())
+
+
+class _Overdue(Exception):
+    """The slice is over, in the middle of a level."""
 
 
 class PythonEngine:
-    """The interpreted engine. Between `unload` and `load` its problem is at the root."""
+    """An `Engine` that works on a `State`. `max_depth` cuts the tree short."""
 
-    def __init__(self, problem: Problem, goal: Goal, depth: int) -> None:
-        self.problem = problem
-        self.goal = goal
-        self.depth = depth
-        self._full_depth = depth_of(problem)
-        mover = Restorer(problem) if needs_restoring(problem) else problem
-        self.update, self.downdate = mover.update, mover.downdate
-        self.x: list[Any] = []
-        self.untried: list[Iterator[Any]] = []
-        self.done = True
-        self.nodes = 0
-        """The nodes visited since `load`."""
-        self.bar: Incumbent | None = None
-        self._bound = getattr(problem, goal.bound) if goal.optimizes and defines(problem, goal.bound) else None
-        self._seed: int | None = None
-        self._salts = itertools.count()
-        self._tally = Statistics()
-        self._found: list[Any] = []
-        self._walk: Iterator[int] = iter(())
-        self._visited = False
+    def __init__(self, state: State, goal: Goal, max_depth: int = ENDLESS) -> None:
+        self.state, self.goal = state, copy.copy(goal) if goal.optimizes else goal
+        self._depth = min(state.depth, max_depth)
         self._haste = 1  # the nodes between two looks at the clock
+        self._followed: Piece | None = None
+        self._untried: list[Iterator[Any]] = []
+        self.done, self.nodes, self.solutions = True, 0, 0
 
-    def locate(self, prefix: Prefix) -> Piece:
-        """Return the piece that is the subtree of a prefix from outside."""
-        x, problem = self.x, self.problem
-        for level, value in enumerate(prefix):
-            with self.blaming():
-                found = domains.find(value, problem.domain(x)) if level < self.depth else []
-                holds = found and problem.holds(x, found[0])
-                if holds:
-                    self._descend(found[0], iter(()))
-                    continue
-            self.unwind()
-            why = "is rejected by holds" if found else "is no candidate" if level < self.depth else "is past the depth"
-            raise OptionError(f"the prefix is no node: its choice {value!r} at level {level} {why}")
-        self._visited = False
-        return self.unload()
+    @property
+    def level(self) -> int:
+        return len(self.state.x)
 
-    def load(self, piece: Piece, bar: Incumbent | None = None, seed: int | None = None) -> None:
-        """Go down from the root to where the piece starts. A seed shuffles each domain from there on."""
-        x, problem = self.x, self.problem
-        self.bar, self._seed, self.nodes, self.done, self._visited = bar, seed, 0, False, False
-        self._salts = itertools.count(1)
-        again = functools.partial(problem.domain, x)
-        with self.blaming():
-            for level, rest in enumerate(piece.rests):
-                if level == len(piece.prefix) and not rest:
-                    self.untried.append(iter(()))
-                    break
-                chosen, untried = domains.take(piece.prefix[level : level + 1], rest, again)
-                if chosen:
-                    problem.holds(x, chosen[0])  # it may leave results for `update`
-                    self._descend(chosen[0], untried)
-                else:
-                    self.untried.append(untried)
-        holds = self._record_rejection if self.goal is Goal.TRACE_ALL else problem.holds
-        self._walk = algorithm_b(self.depth, self._domain(), holds, self.update, self.downdate, x, self.untried)
+    @property
+    def is_diving(self) -> bool:
+        """Whether the search has hardly turned back yet, and is drawing from a lazy domain."""
+        return self.nodes < 2 * self.level and any(getattr(it, "positions", None) for it in self._untried[-2:])
 
-    def run(self, budget: int, seconds: float) -> list[Any]:
-        """Visit up to `budget` nodes, for about `seconds` at most, and return what the goal reports.
+    def locate(self, prefix: tuple[Any, ...]) -> Piece:
+        """Return the subtree of a caller's prefix. If that is loaded next, the hooks are not called for it again."""
+        self._followed = self.state.follow(prefix)
+        return self._followed
 
-        A listing stops at each solution, so that no hook runs ahead of the caller.
-        """
-        x, untried, tally, traces = self.x, self.untried, self._tally, self.goal.traces
-        levels, visit, clock = (
-            tally.levels,
-            self._record_node if traces else self.problem.is_solution,
-            time.perf_counter,
-        )
-        levels += [0] * (len(x) + 2 - len(levels))
-        least = 0 if traces or defines(self.problem, "is_solution") else self._full_depth  # spares most nodes a call
-        budget = left = min(budget, 1 << 29)  # small integers are the fastest
-        haste = self._haste
-        deadline, rejected = clock() + seconds, 0
+    def load(self, piece: Piece, incumbent: tuple[Any] | None = None, seed: int | None = None) -> None:
+        opened: list[Open] = []
+        if piece.visited:
+            piece, opened = self.state.replay(piece)
+        elif not (piece is self._followed and self.state.touched):
+            self.state.follow(piece.prefix)
+        if self.goal.optimizes:
+            self.goal.incumbent = incumbent
+        self._piece, self._followed = piece, None
+        self.done, self.nodes, self.solutions = False, 0, 0
+        self._levels: list[int] = []
+        self._found: list[Any] = []
+        self._best: Best | None = None
+        self._offered = 0  # the candidates of short domains, counted as they are taken
+        self._tests = itertools.count()  # those of the others, counted as they are tried
+        turns: list[Callable[[], object]] = [*[int] * (SHORT - 1), self._look_at_clock]
+        self._clock: Iterator[object] = map(operator.call, itertools.cycle(turns))
+        self._candidates = self._reader(seed)
+        self._untried = [self._reopen(level, it) for level, it in enumerate(opened, piece.floor)]
+        self._floor = self._untried[:1]
+        self._walk = self._algorithm_b()
+
+    def run(self, seconds: float, nodes: int = ENDLESS, wanted: int = ENDLESS) -> list[Any]:
+        """A listing stops at each solution, and a walk at each node, so that no hook runs ahead of the caller."""
+        levels, goal, problem, clock = self._levels, self.goal, self.state.problem, time.perf_counter
+        visit = self._record_node if goal.traces else problem.is_solution if defines(problem, "is_solution") else None
+        least = 0 if visit else self.state.depth  # spares most nodes a call
+        budget = left = 1 if goal.traces and goal.lazy else min(nodes, 1 << 29)  # small integers are the fastest
+        haste, self._enough = self._haste, self.solutions + wanted
+        self._deadline = deadline = clock() + seconds
         try:
-            for more in self._walk:
-                rejected += more
+            for x in self._walk:
                 level = len(x)
-                if len(untried) == level:
-                    try:
-                        levels[level] += 1
-                    except IndexError:
-                        levels.append(1)
-                    left -= 1
-                    if level >= least and visit(x) and self._record_solution():
-                        break
-                    if left % haste:
-                        continue
-                    if not left:
-                        break
-                if clock() > deadline:
+                try:
+                    levels[level] += 1
+                except IndexError:
+                    levels += [0] * (level - len(levels)) + [1]
+                left -= 1
+                if level >= least and (visit is None or visit(x)) and self._record_solution(x):
+                    break
+                if left % haste:
+                    continue
+                if not left or clock() > deadline:
                     break
             else:
                 self.done = True
-        except Exception as error:
-            self._blame(error)
-            raise
+        except _Overdue:
+            self._walk = self._algorithm_b()
+        except Exception:
+            with blaming(problem, self.state.x):
+                raise
         finally:
             self._haste = 8 if budget - left > 100 else 1
             self.nodes += budget - left
-            tally.tests += rejected
-        self._visited = True
         found, self._found = self._found, []
         return found
 
-    def take(self) -> Statistics:
-        """Hand over the tally, and start a new one."""
-        tally, self._tally = self._tally, Statistics()
-        tally.close()
-        return tally
+    def statistics(self) -> Statistics:
+        waiting = sum(operator.length_hint(it) for it in self._untried if type(it) is not Paced)
+        tests = self._offered - waiting + domains.peek(self._tests)
+        return Statistics(trimmed(self._levels), self.solutions, tests, self._best)
 
-    def unload(self, aliases: bool = True) -> Piece:
-        """Go back to the root, and return the work that was left. Without aliases it is for this search alone."""
-        x, untried = self.x, self.untried
-        again = functools.partial(self.problem.domain, x)
-        prefix: list[Any] = []
-        rests: list[Untried] = []
-        with self.blaming():
-            if self._visited and len(untried) == len(x):
-                untried.append(domains.read(self._domain()(x) if len(x) < self.depth else ()))
-            while untried:
-                chosen = [x.pop()] if len(x) == len(untried) else []
-                if chosen:
-                    self.downdate(x, chosen[0])
-                names, rest = domains.give(chosen, untried.pop(), again if aliases else None)
-                prefix += names
-                rests.append(rest)
-        self.done = True
-        return Piece(tuple(reversed(prefix)), tuple(reversed(rests)))
+    def stop(self) -> Piece | None:
+        piece, state = self._piece, self.state
+        if not self.done and piece.floor + len(self._untried) == len(state.x):
+            self._enter()
+        state.history.require_shared_unchanged()
+        if self.done and piece.last:
+            return None
+        candidates = self._floor if self.done else self._untried
+        own = tuple(map(domains.untried_of, candidates))
+        if self.done and isinstance(floor := piece.untried[piece.floor], Span):  # it may have ended sooner
+            own = (Span(floor.start + (piece.width or 0)),)
+        left = piece.advanced(tuple(state.x), own, ())
+        generators = [it.source for it, untried in zip(candidates, own) if isinstance(untried, Span)]  # type: ignore[attr-defined]
+        left = state.verify(left, generators)
+        return None if self.done else left
 
-    def unwind(self) -> None:
-        """Go back to the root, and drop the work that was left."""
-        with self.blaming():
-            while self.x:
-                self.downdate(self.x, self.x.pop())
-        self.untried.clear()
-        self.done = True
+    def _enter(self) -> None:
+        """Finish step B2 at the node that has just been visited."""
+        with blaming(self.state.problem, self.state.x):
+            self._untried.append(self._candidates(self.state.x))
 
-    @contextlib.contextmanager
-    def blaming(self) -> Iterator[None]:
-        """Give a hook's exception its note."""
-        try:
-            yield
-        except Exception as error:
-            self._blame(error)
-            raise
+    def _algorithm_b(self) -> Iterator[list[Any]]:
+        state = self.state
+        holds = self._record_rejection if self.goal.rejections else state.problem.holds
+        return algorithm_b(self._candidates, holds, state.mover.update, state.mover.downdate, state.x, self._untried)
 
-    def _blame(self, error: Exception) -> None:
-        import traceback  # it takes as long to import as a small search takes
+    def _reader(self, seed: int | None) -> Callable[[list[Any]], Iterator[Any]]:
+        """Return the function that takes a node's candidates."""
+        problem, goal, depth, salts = self.state.problem, self.goal, self._depth, itertools.count(1)
+        hook = problem.domain
+        domain: Callable[[list[Any]], Any] = hook
+        if goal.optimizes:
+            domain = lambda x: hook(x) if goal.explores(problem, x) else ()  # noqa: E731
+        elif seed is not None:
+            domain = lambda x: domains.shuffled(hook(x), seed, next(salts))  # noqa: E731
 
-        hooks = {getattr(getattr(self.problem, hook), "__code__", None): hook for hook in HOOKS}
-        codes = (frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__))
-        # Only a domain leaves code to be run after it has returned.
-        blame(error, self.problem, next((hooks[code] for code in codes if code in hooks), "domain"), self.x)
+        def candidates(x: list[Any]) -> Iterator[Any]:
+            if len(x) >= depth:
+                return _NONE
+            found = domain(x)
+            if type(found) is range and found.stop - found.start <= SHORT and found.step > 0:  # spares two calls
+                self._offered += len(found)
+                return iter(found)
+            listed = domains.listed(found)
+            return (
+                domains.lazily(iter(found), self._clock, self._tests, 0, None) if listed is None else self._take(listed)
+            )
 
-    def _descend(self, value: Any, untried: Iterator[Any]) -> None:
-        self.update(self.x, value)
-        self.x.append(value)
-        self.untried.append(untried)
+        return candidates
 
-    def _domain(self) -> Callable[[list[Any]], Any]:
-        """Return the hook `domain`, pruned by the bound or shuffled if need be."""
-        domain, bound, seed, salts = self.problem.domain, self._bound, self._seed, self._salts
-        if bound:
-            return lambda x: domain(x) if not self.bar or self._clears(bound(x)) else ()
-        return domain if seed is None else lambda x: domains.shuffled(domain(x), seed, next(salts))
+    def _take(self, listed: Sequence[Any]) -> Iterator[Any]:
+        if size(listed) > (SHORT if self._haste == 1 else 4 * SHORT):
+            return domains.paced(iter(listed), self._clock, self._tests)
+        self._offered += len(listed)
+        return iter(listed)
 
-    def _clears(self, value: Any) -> Any:
-        return not self.bar or improves(self.goal is Goal.MAXIMIZE, value, self.bar.value, self.bar.ties)
+    def _reopen(self, level: int, candidates: Open) -> Iterator[Any]:
+        untried, width = self._piece.untried[level], self._piece.width if level == self._piece.floor else None
+        if isinstance(untried, Span):
+            return domains.lazily(iter(candidates), self._clock, self._tests, untried.start, width)
+        return self._take(candidates[:width])  # type: ignore[index]
+
+    def _look_at_clock(self) -> None:
+        if time.perf_counter() > self._deadline:
+            raise _Overdue
 
     def _record_node(self, x: list[Any]) -> object:
-        solved = self.problem.is_solution(x)
+        solved = self.state.is_solution(x)
         self._found.append((len(x), x[-1] if x else None, SOLUTION if solved else NODE))
         return solved
 
-    def _record_solution(self) -> bool:
-        """Tally the solution `x`, and tell whether the slice ends here."""
-        self._tally.solutions += self.problem.weight(self.x)
-        if self.goal is Goal.COUNT:
-            return False
-        if self.goal.lists:
-            self._found.append(tuple(self.x))
-            return True
-        if self.goal.optimizes and self._clears(value := self.problem.objective(self.x)):
-            self.bar, self._tally.best = Incumbent(value), Best(value, tuple(self.x))
-        return False
+    def _record_solution(self, x: list[Any]) -> bool:
+        """Count a solution, and tell whether the slice ends here."""
+        goal, problem = self.goal, self.state.problem
+        weight = problem.weight(x)
+        self.solutions += weight if type(weight) is int else as_weight(weight)
+        if goal.accepts(problem, x):
+            if not (goal.optimizes and goal.incumbent):
+                self._found.append(tuple(x))
+                return True
+            self._best = Best(goal.incumbent[0], tuple(x))
+        return self.solutions >= self._enough
 
     def _record_rejection(self, x: list[Any], value: Any) -> object:
-        holds = self.problem.holds(x, value)
+        holds = self.state.problem.holds(x, value)
         if not holds:
             self._found.append((len(x) + 1, value, REJECTED))
         return holds

@@ -8,7 +8,6 @@ import array
 import collections
 import contextlib
 import functools
-import itertools
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -17,14 +16,15 @@ from typing import Any
 import attrs
 
 from backtrack.engines.piece import Piece
-from backtrack.engines.probe import Prober
-from backtrack.engines.python import domains
 from backtrack.engines.python.engine import PythonEngine
-from backtrack.engines.python.undo import Restorer
-from backtrack.engines.search import Search
-from backtrack.engines.statistics import Goal, Incumbent, Statistics
-from backtrack.introspect.fingerprint import is_opaque, reachable
-from backtrack.introspect.objects import attributes
+from backtrack.engines.python.probe import Prober
+from backtrack.engines.python.state import State
+from backtrack.engines.python.undo import Undo
+from backtrack.engines.statistics import Statistics
+from backtrack.introspect.objects import parts, refill
+from backtrack.introspect.reach import Reach
+from backtrack.introspect.snapshot import assign
+from backtrack.plugins.contract import ENDLESS, SEARCH_HOOKS, SPARE_HOOKS, needs_restoring
 from backtrack.problem import Prefix, Problem
 
 
@@ -146,32 +146,25 @@ def _numpy_kind() -> type:
 
 def _instrument(problem: Problem) -> None:
     """Swap the state's lists for lists that count. What was one list stays one."""
-    plugin = type(problem)
-    state: dict[int, Any] = {id(item): item for item in reachable(problem, plugin)}
-    # A list that a global or a closure holds too cannot be swapped there, so it stays as it is.
-    code = [item for item in state.values() if callable(item) and item is not problem]
-    for item in reachable(code, plugin, stop=problem):
-        state.pop(id(item), None)
-    state[id(problem)] = problem
-    twins = {key: twin for key, item in state.items() if (twin := _twin(item)) is not item}
+    state = Reach(problem, SEARCH_HOOKS, SPARE_HOOKS).own
+    found = [(thing, held) for thing, held in state.contents.values() if held is not None]
+    # A list that a bound method or a partial holds cannot be swapped there, so it stays as it is.
+    bound = {id(part) for thing, held in found if callable(thing) for part in parts(held)}
+    twins = {id(thing): twin for thing, _ in found if id(thing) not in bound and (twin := _twin(thing)) is not thing}
 
     def swap(item: Any) -> Any:
         if isinstance(item, tuple) and any(id(part) in twins or isinstance(part, tuple) for part in item):
             return tuple.__new__(type(item), map(swap, item))
         return twins.get(id(item), item)
 
-    for key, old in state.items():
-        item = twins.get(key, old)
-        if isinstance(item, list):
-            item[:] = map(swap, item[:])
-        elif isinstance(item, dict):
-            dict.update(item, {name: swap(value) for name, value in item.items()})
-        elif isinstance(item, collections.deque):
-            item.extend([swap(item.popleft()) for _ in range(len(item))])
-        elif not is_opaque(type(item)):
-            for name, value in attributes(item).items():
-                if (twin := swap(value)) is not value:
-                    object.__setattr__(item, name, twin)
+    for thing, held in found:
+        if isinstance(held, dict):
+            refill(thing, type(held)({key: swap(value) for key, value in held.items()}))
+        elif isinstance(held, list) and not isinstance(thing, set):
+            refill(twins.get(id(thing), thing), list(map(swap, held)))
+    for (owner, name), value in zip(state.variables, state.values):
+        if (twin := swap(value)) is not value:
+            assign(owner, name, twin)
 
 
 def _twin(item: Any) -> Any:
@@ -186,131 +179,56 @@ def _twin(item: Any) -> Any:
     return item
 
 
-@attrs.define
-class MeteredStatistics(Statistics):
-    """A tally with the mems."""
+class MeteredState(State):
+    def __init__(self, problem: Problem) -> None:
+        _instrument(problem)
+        super().__init__(problem)
+        self.x = _List()
 
-    mems: int = 0
-
-    def add(self, later: Statistics) -> None:
-        Statistics.add(self, later)
-        self.mems += getattr(later, "mems", 0)
+    @functools.cached_property
+    def mover(self) -> Problem | Undo:
+        return _FreeUndo(self.problem) if needs_restoring(self.problem) else self.problem
 
 
-class MeteredSearch(Search):
-    """An interpreted search whose tallies have the mems."""
-
-    python: "MeteredEngine"
-
-    def __init__(self, problem: Problem, goal: Goal) -> None:
-        super().__init__(problem, goal, "python")
-        self.python = MeteredEngine(self.problem, goal, self.depth)
-
-    def take(self) -> MeteredStatistics:
-        tally = MeteredStatistics(mems=self.python.tallied)
-        tally.add(super().take())
-        self.python.tallied = 0
-        return tally
+class _FreeUndo(Undo):
+    def downdate(self, x: Prefix, value: Any) -> None:
+        before = _meter.mems
+        super().downdate(x, value)
+        _meter.mems = before
 
 
 class MeteredEngine(PythonEngine):
-    """The interpreted engine, counting mems. A node is charged in full to the piece in which it is entered."""
+    """The interpreted engine on a `MeteredState`. Only the search itself is charged, and no replay."""
 
-    def __init__(self, problem: Problem, goal: Goal, depth: int) -> None:
-        super().__init__(problem, goal, depth)
-        _instrument(self.problem)
-        self.x = _List()
+    def load(self, piece: Piece, incumbent: tuple[Any] | None = None, seed: int | None = None) -> None:
+        super().load(piece, incumbent, seed)
         self._mems = 0
-        """The mems that have been taken off the meter and charged to a hook or a slice."""
-        self.tallied = 0
-        """The part of those that belongs to the next tally, and not to a replay or a probe."""
-        self._replayed = 0
-        """How much of `x` came from `load`."""
-        update, downdate = self.update, self.downdate
-        restorer = getattr(update, "__self__", None)
-        if isinstance(restorer, Restorer):
-            restorer._update = self._apart(restorer._update)
-            self.update, downdate = _free(update), _free(downdate)
 
-        def go_up(x: Any, value: Any) -> None:
-            before = _meter.mems - 1  # for the pop
-            downdate(x, value)
-            if len(x) < self._replayed:
-                self._replayed = len(x)
-            else:
-                self._mems += _meter.mems - before
-            _meter.mems = before
+    def run(self, seconds: float, nodes: int = ENDLESS, wanted: int = ENDLESS) -> list[Any]:
+        with self._charging():
+            return super().run(seconds, nodes, wanted)
 
-        self.downdate = go_up
+    def statistics(self) -> Statistics:
+        return attrs.evolve(super().statistics(), mems=self._mems)
 
-    def reading(self) -> int:
-        """Return a number that goes up by one with each mem."""
-        return self._mems + _meter.mems
-
-    def locate(self, prefix: Prefix) -> Piece:
-        tallied = self.tallied
-        piece = super().locate(prefix)
-        self.tallied = tallied
-        return piece
-
-    def load(self, piece: Piece, bar: Incumbent | None = None, seed: int | None = None) -> None:
-        super().load(piece, bar, seed)
-        self._replayed = len(self.x)
-
-    def run(self, budget: int, seconds: float) -> list[Any]:
-        with self._tallying():
-            return self._apart(super().run)(budget, seconds)  # type: ignore[no-any-return]
-
-    def unload(self, aliases: bool = True) -> Piece:
-        with self._tallying():
-            return super().unload(aliases)
+    def _enter(self) -> None:
+        with self._charging():
+            super()._enter()
 
     @contextlib.contextmanager
-    def _tallying(self) -> Iterator[None]:
-        before = self._mems
-        yield
-        self.tallied += self._mems - before
-
-    def _domain(self) -> Callable[[list[Any]], Any]:
-        domain, end = super()._domain(), object()
-
-        def candidates(x: list[Any]) -> Any:
-            found = domains.read(domain(x))
-            lazy = isinstance(found, itertools.compress)  # how `read` passes on a generator
-            return iter(functools.partial(self._apart(next), found, end), end) if lazy else found
-
-        return self._apart(candidates)
-
-    def _apart(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        """Return a function that is charged to this walker, whether or not its caller is."""
-
-        def charged(*arguments: Any) -> Any:
-            before = _meter.mems
-            result = function(*arguments)
-            self._mems += _meter.mems - before
-            _meter.mems = before
-            return result
-
-        return charged
-
-
-def _free(function: Callable[..., None]) -> Callable[..., None]:
-    def free(x: Any, value: Any) -> None:
+    def _charging(self) -> Iterator[None]:
         before = _meter.mems
-        function(x, value)
-        _meter.mems = before
-
-    return free
+        yield
+        self._mems += _meter.mems - before
 
 
 class MeteredProber(Prober):
     """Runs probes that also note what each node on the way costs."""
 
-    def __init__(self, walker: MeteredEngine, called_off: Callable[[], bool]) -> None:
-        super().__init__(walker, called_off)
+    def __init__(self, state: State, called_off: Callable[[], bool]) -> None:
+        super().__init__(state, called_off)
         self.costs: collections.Counter[int] = collections.Counter()
         """The mems of the node on each level, those of going to it and back included."""
-        self._reading = walker.reading
         domain, holds, update = self.domain, self.holds, self.update
         self.domain = self._charged(lambda x: it if type(it := domain(x)) is range else tuple(it))
         self.is_solution, self.weight = self._charged(self.is_solution), self._charged(self.weight)
@@ -320,9 +238,9 @@ class MeteredProber(Prober):
 
         def test(x: list[Any], value: Any) -> object:
             nonlocal latest
-            before = self._reading()
+            before = _meter.mems
             result = holds(x, value)
-            latest = (self._reading() - before) * self.strides.get(len(x), 1)
+            latest = (_meter.mems - before) * self.strides.get(len(x), 1)
             self.costs[len(x)] += latest
             return result
 
@@ -338,9 +256,9 @@ class MeteredProber(Prober):
 
     def _charged(self, hook: Callable[..., Any], below: int = 0, extra: int = 0) -> Callable[..., Any]:
         def charged(x: list[Any], *value: Any) -> Any:
-            before = self._reading()
+            before = _meter.mems
             result = hook(x, *value)
-            self.costs[len(x) + below] += self._reading() - before + extra
+            self.costs[len(x) + below] += _meter.mems - before + extra
             return result
 
         return charged

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from backtrack.engines.statistics import REJECTED
+from backtrack.engines.goal import REJECTED
 from backtrack.plugins.contract import defines
 from backtrack.tree.boards import BoardReader
 from backtrack.tree.choices import Namer

@@ -1,9 +1,9 @@
-"""The wide kernel: counts a subtree with almost no unpredictable branch, where a node's whole state is a few words.
+"""The batched kernel: counts a subtree with almost no unpredictable branch, where a node's whole state is a few words.
 
 Each level keeps a stack of nodes that have candidates left. A round takes a block of them and makes one child of each.
 Parent and child are both always written, and kept only by moving the end of a stack, so nothing branches on whether a
 candidate is left. These nodes do not know their prefixes and cannot be given away, so a subtree is either
-finished within the slice or forgotten; the deep kernel then offers smaller ones.
+finished within the slice or forgotten; the depth-first kernel then offers smaller ones.
 """
 
 from typing import Any
@@ -26,8 +26,8 @@ from backtrack.compiler.stdlib.intrinsics import (
 )
 from backtrack.compiler.types.typeof import Reserve
 from backtrack.compiler.types.types import GREATEST, LANES
+from backtrack.engines.goal import Goal
 from backtrack.engines.native.kernels.depth_first import NATURAL, DepthFirstKernel, add
-from backtrack.engines.statistics import Goal
 from backtrack.problem import Problem
 
 BLOCK = 512
@@ -42,31 +42,31 @@ WORDS = 8
 
 
 class BatchedKernel(DepthFirstKernel):
-    def __init__(self, problem: Problem, depth: int, goal: Goal) -> None:
-        super().__init__(problem, depth, goal)
+    def __init__(self, problem: Problem, depth: int, max_depth: int, goal: Goal) -> None:
+        super().__init__(problem, depth, max_depth, goal)
         self.stacks: Any = Reserve(ROOM * (LEVELS + 2))
         self.sizes: Any = Reserve(LEVELS + 2, NATURAL)
         self.counts: Any = Reserve(LEVELS + 2, NATURAL)
-        self.wide_level = GREATEST  # the first level from which subtrees are tried
+        self.batch_level = GREATEST  # the first level from which subtrees are tried
         self.patience = GREATEST  # the fuel after which one is forgotten
         self.subtrees = 0
 
     @unchecked
     def shortcut(self, mask: int) -> bool:
-        if self.listed or not 0 < len(scalars()) <= WORDS:
+        if self.listed or self.in_turn or not 0 < len(scalars()) <= WORDS:
             return False
-        set_flag("wide")
-        if self.level < self.wide_level:
+        set_flag("batched")
+        if self.level < self.batch_level:
             return False
         before = scalars(), self.solutions, self.rejected
-        finished = attempt(self.sweep, mask)
+        finished = attempt(self.count_subtree, mask)
         restore(before[0])
         if not finished:
-            self.solutions, self.rejected, self.wide_level = before[1], before[2], self.level + 1
+            self.solutions, self.rejected, self.batch_level = before[1], before[2], self.level + 1
         return finished  # type: ignore[no-any-return]
 
     @unchecked
-    def sweep(self, mask: int) -> bool:
+    def count_subtree(self, mask: int) -> bool:
         """Count all below the candidates of the mask, or give False. Levels are counted from the current one."""
         self.put(0, as_expected("mask", mask) if self.masked else mask, self.origin(self.level), self.step(self.level))
         self.sizes[0], self.sizes[1], self.counts[1] = 1, 0, 0
@@ -95,6 +95,8 @@ class BatchedKernel(DepthFirstKernel):
         self.nodes += nodes
         self.fuel -= work
         self.subtrees += 1
+        if self.solutions >= self.enough:
+            self.fuel = 0
         return True
 
     @unchecked
@@ -112,8 +114,8 @@ class BatchedKernel(DepthFirstKernel):
             kept += others != 0
             restore(state)
             self.problem.update(x, self.candidate(origin, step, mask))
-            if self.problem.is_solution(child):
-                self.solutions = add(self.solutions, self.problem.weight(child))
+            if self.is_solution(child):
+                self.solutions = add(self.solutions, self.weight(child))
             if len(child) < self.depth:
                 self.left = 0
                 each_result(self.problem.domain, child, self.push, child, out)
@@ -126,12 +128,12 @@ class BatchedKernel(DepthFirstKernel):
 
     @unchecked
     def push(self, domain: Any, x: Any, place: int) -> None:
-        """Write a node, and leave its sieved domain in `left`, or -1 if it is too long."""
+        """Write a node, and leave its filtered domain in `left`, or -1 if it is too long."""
         if not self.classify(domain) or self.listed:
             return
         if self.masked:
             expect("mask", domain.mask)
-            self.put(place, self.sieve_bits(x, domain.mask) if has_flag("holds") else domain.mask, 0, 1)
+            self.put(place, self.filter_bits(x, domain.mask) if has_flag("holds") else domain.mask, 0, 1)
         elif len(domain) > WIDTH:
             self.left = -1
         else:
@@ -139,7 +141,7 @@ class BatchedKernel(DepthFirstKernel):
             mask, size = 0, min(len(domain), WIDTH)
             for start in range(0, size, LANES):
                 some = assume_range(min(size - start, LANES), 1, LANES)
-                mask |= self.sieve(x, domain.at(start), domain.step, some) << start
+                mask |= self.filter(x, domain.at(start), domain.step, some) << start
             mask = assume_range(mask, 0, (1 << limit_of(size)) - 1)
             self.put(place, mask, domain.start, domain.step)
 

@@ -1,122 +1,99 @@
-"""The deep kernel: Algorithm B as it is compiled around a plugin's hooks. Python never runs these methods.
+"""Algorithm B as it is compiled around a plugin's hooks. Each `if` on the goal or a flag is settled while compiling.
 
-It differs from `algorithm_b.py` in one way. A mispredicted branch costs more than a test, so it sieves up to `LANES`
-candidates through `holds` into a mask, and then walks the mask. Every `if` on the goal or on what has been `learnt`
-is settled while compiling.
+It differs from `algorithm_b.py` in that it looks ahead. A mispredicted branch costs more than a test, so it filters up
+to `LANES` candidates through `holds` into a mask, and then walks the mask. It also lists a lazy domain at once. Both
+are right only if the state that they have read is the same when each candidate's turn comes. So that state is watched,
+and its checksum is compared after each `downdate`, unless LLVM has proved that `downdate` undoes `update`.
 """
 
 from typing import Any
 
-from backtrack.compiler.pipeline import instantiate
-from backtrack.compiler.runtime.instance import Instance
 from backtrack.compiler.stdlib.intrinsics import (
     any_order,
     as_expected,
     assume_range,
+    checksum,
     each_result,
     expect,
     has_flag,
     is_known,
+    is_lazy,
+    is_proven,
     lowest,
+    met_a_set,
     never,
+    refute,
     release_scratch,
     require_readable,
-    restore,
-    scalars,
     set_flag,
     sieve_at_once,
     spent,
-    top,
+    tracking_reads,
     unchecked,
-    undo,
     view,
+    watch_reads,
 )
 from backtrack.compiler.stdlib.sequences import Bits
 from backtrack.compiler.types.typeof import Reserve
-from backtrack.compiler.types.types import GREATEST, LANES, LEAST, Int, within
+from backtrack.compiler.types.types import GREATEST, LANES, LEAST, Int
+from backtrack.engines.goal import NODE, REJECTED, SOLUTION, Goal
+from backtrack.engines.native.kernels.undo import Undo
 from backtrack.engines.rng import shuffle
-from backtrack.engines.statistics import NODE, REJECTED, SOLUTION, Goal, improves
-from backtrack.errors import NotCompilable
-from backtrack.plugins.contract import defines, needs_restoring
 from backtrack.problem import Problem
 
-DEEPEST = 1 << 24
-"""The levels that there is room for. Below them the search goes on in Python."""
 POOL = 1 << 22
 """Room for the candidates of all levels, if the domains are neither ranges nor bits."""
 BATCH = 1 << 17
 """The values that a slice may report."""
+LONGEST_LAZY = 1024
+"""The most candidates of a lazy domain to list for a caller who may want only the first."""
+LISTED = -1
+"""In `starts`: the level's domain is not lazy."""
 
 NATURAL = Int(0, GREATEST)
 
 
-class Undo:
-    """Steps down and up, and undoes the `update` of a plugin that has no `downdate`."""
-
-    def __init__(self, problem: Problem, depth: int) -> None:
-        self.problem = problem
-        self.depth = min(depth, GREATEST)
-        self.limit = min(depth, DEEPEST)
-        self.saved: Any = Reserve(self.limit)
-        self.trail_marks: Any = Reserve(self.limit)
-
-    @unchecked
-    def update(self, x: Any, value: Any) -> None:
-        if len(x) == self.limit:
-            raise MemoryError
-        if has_flag("restores"):
-            self.saved[len(x)] = scalars()
-            if has_flag("writes lists"):
-                self.trail_marks[len(x)] = top("trail")
-        self.problem.update(x, value)
-
-    @unchecked
-    def downdate(self, x: Any, value: Any) -> None:
-        if not has_flag("restores"):
-            self.problem.downdate(x, value)
-            return
-        restore(self.saved[len(x)])
-        if has_flag("writes lists"):
-            undo(self.trail_marks[len(x)])
-
-
 class DepthFirstKernel(Undo):
-    def __init__(self, problem: Problem, depth: int, goal: Goal) -> None:
-        super().__init__(problem, depth)
+    def __init__(self, problem: Problem, depth: int, max_depth: int, goal: Goal) -> None:
+        super().__init__(problem, depth, max_depth)
         self.goal = goal
         size = self.limit + 2
         # A field's type comes from its first value, so those that Python sets start at their greatest.
         # The position.
         self.x: Any = Reserve(size)
-        self.level = self.limit
+        self.level = self.floor = self.limit
         self.replay = self.limit  # go down by `x` to this level before searching
-        self.entering = True
+        self.resuming = self.entering = True
         self.done = False
         # The candidates of each level. Those that are numbers are as well places in `pool`, if they are listed.
-        self.masks: Any = Reserve(size, NATURAL)  # sieved and untried: bit i stands for base + i * step
-        self.bases: Any = Reserve(size, Int())
+        self.masks: Any = Reserve(size, NATURAL)  # those that hold, from the chosen one on: bit i is base + i * step
+        self.bases: Any = Reserve(size, Int())  # of bits, all that were filtered
         self.steps: Any = Reserve(size)
-        self.nexts: Any = Reserve(size, Int())  # the first that is not yet sieved
-        self.lefts: Any = Reserve(size, NATURAL)  # how many are not yet sieved; of bits, which
+        self.lasts: Any = Reserve(size, Int())
+        self.lefts: Any = Reserve(size, NATURAL)  # how many are not yet filtered; of bits, which
         self.pool: Any = Reserve(POOL)
         self.tops: Any = Reserve(size, Int(0, POOL))  # where the level's part of the pool starts
+        self.starts: Any = Reserve(size, Int(LISTED, POOL))  # how many of a lazy domain a replay is to skip
+        self.width = GREATEST  # and how many are to follow them on the floor
         self.orders: Any = Reserve(size)  # when shuffling: their number, a position, a stride
-        self.left = 0  # the same for the node being entered
+        self.left = 0  # `lefts` for the node being entered
         self.seed = GREATEST  # as great as this for the search in order
         self.domains = 0  # how many have been taken, which varies the shuffles
+        # The check on looking ahead.
+        self.checksums: Any = Reserve(size, Int())
+        self.unbalanced = False
         # The slice.
-        self.fuel = GREATEST  # one unit for each node, each sieve and each turn of a hook's loop
+        self.fuel = GREATEST  # one unit for each node, each filtering and each turn of a hook's loop
         self.last = GREATEST  # the node after which to stop
+        self.enough = GREATEST  # the solutions after which to stop
         self.wanted = BATCH
-        # The tally.
+        # The statistics.
         self.levels: Any = Reserve(size, NATURAL)
         self.nodes = self.solutions = self.deepest = 0
         self.rejected = LEAST
         self.found: Any = Reserve(BATCH + size)
         self.notes: Any = Reserve(BATCH + 1)  # each solution's length, or each event's level and mark
         self.found_count = self.note_count = 0
-        self.bar: Any = None
-        self.ties = False
 
     @unchecked
     def run(self) -> None:
@@ -124,23 +101,29 @@ class DepthFirstKernel(Undo):
         expect("mask", 0)
         mask = self.masks[self.level]
         while True:
-            if self.level < self.replay:
+            if self.resuming:
+                if has_flag("generators"):
+                    self.resume()
+                self.note_checksum()
+                self.resuming = self.level < self.replay
+            if self.resuming:
                 value = self.x[self.level]
             else:
-                self.replay = 0
                 if self.entering:  # B2
                     mask = self.enter()
                 mask = self.advance(mask)
                 self.entering = mask != 0
                 if not mask:
                     return
-                self.masks[self.level] = mask & mask - 1
+                self.masks[self.level] = mask
                 value = self.candidate(self.origin(self.level), self.step(self.level), mask)
+                if not has_flag("side effects"):
+                    self.note_checksum()
             self.update(self.prefix(), value)  # B3
             self.x[self.level] = value
             require_readable(self.x[self.level], "domain")
             self.level = assume_range(self.level + 1, 0, self.limit)
-            mask = self.masks[self.level] if self.replay else 0
+            mask = self.masks[self.level] if self.resuming else 0
 
     @unchecked
     def advance(self, mask: int) -> Any:
@@ -149,16 +132,19 @@ class DepthFirstKernel(Undo):
             release_scratch()
             self.fuel -= spent()
             mask = assume_range(mask, 0, GREATEST)
-            if self.sieves and not mask and self.lefts[self.level]:  # B4
+            if self.filters and not mask and self.lefts[self.level]:  # B4
                 mask = self.refill()
+                if self.in_turn and mask:  # so that no slice ends between a `holds` and its `update`
+                    return mask
             elif mask:
                 if not self.shortcut(mask):
                     return mask
                 mask = 0
-            elif self.level:  # B5
+            elif self.level > self.floor:  # B5
                 self.level = assume_range(self.level - 1, 0, self.limit)
                 self.downdate(self.prefix(), self.x[self.level])
-                mask = self.masks[self.level]
+                self.compare_checksum()
+                mask = self.masks[self.level] & self.masks[self.level] - 1
             else:
                 self.done = True
                 break
@@ -174,41 +160,55 @@ class DepthFirstKernel(Undo):
 
     @unchecked
     def enter(self) -> Any:
-        """Visit the node, and take its domain. Return those candidates that need no sieve."""
+        """Visit the node, and take its domain. Return those candidates that need no filter."""
         x = self.prefix()
         self.levels[self.level] += 1
         self.deepest = max(self.deepest, self.level)
         self.nodes += 1
         self.fuel = 0 if self.nodes == self.last else self.fuel - 1
-        solved = bool(self.problem.is_solution(x))
+        solved = self.is_solution(x)
         if self.goal.traces:
             self.report(self.level, SOLUTION if solved else NODE)
             if self.level:
                 self.found[self.found_count - 1] = self.x[self.level - 1]
         if solved:
-            self.solutions = add(self.solutions, self.problem.weight(x))
             self.record(x)
         self.left = 0
         if self.listed:
             self.tops[self.level + 1] = self.tops[self.level]
-        if self.level < self.depth and self.promising(x):
-            self.domains += self.goal is Goal.SOLVE
+        if has_flag("generators"):
+            self.starts[self.level] = LISTED
+        if self.level < self.depth and self.goal.explores(self.problem, x):
+            self.domains += self.goal.shuffles
             each_result(self.problem.domain, x, self.offer)
-        if not self.sieves:
+        if has_flag("side effects"):
+            self.note_checksum()
+        if not self.filters:
             return self.left
         self.lefts[self.level] = self.left
         return 0
 
     @unchecked
+    def resume(self) -> None:
+        """In a replay, take a level's lazy domain again, and skip the candidates that have been tried."""
+        level, start = self.level, self.starts[self.level]
+        self.tops[level + 1] = self.tops[level]
+        if start == LISTED:
+            return
+        each_result(self.problem.domain, self.prefix(), self.offer)
+        left = max(self.tops[level + 1] - self.tops[level] - start, 0)
+        self.lefts[level] = min(left, self.width) if level == self.floor else left
+        self.lasts[level] -= left - self.lefts[level]
+
+    @unchecked
     def record(self, x: Any) -> None:
-        if self.goal.optimizes:
-            value = self.problem.objective(x)
-            if not self.clears(value):
-                return
-            self.bar, self.ties = (value,), False
-            require_readable(self.bar[0], "objective")
-            self.found_count = self.note_count = 0
-        if self.goal.optimizes or self.goal.lists:
+        self.solutions = add(self.solutions, self.weight(x))
+        if self.solutions >= self.enough:
+            self.fuel = 0
+        if self.goal.accepts(self.problem, x):
+            if self.goal.optimizes:
+                require_readable(self.goal.incumbent, "objective")
+                self.found_count = self.note_count = 0
             for level in range(len(x)):
                 self.found[self.found_count + level] = self.x[level]
             self.note(len(x), len(x))
@@ -224,18 +224,45 @@ class DepthFirstKernel(Undo):
         if not self.goal.optimizes and (self.note_count >= self.wanted or self.found_count >= BATCH):
             self.fuel = 0
 
-    def clears(self, value: Any) -> Any:
-        return self.bar is None or improves(self.goal is Goal.MAXIMIZE, value, self.bar[0], self.ties)
+    # The check on looking ahead.
 
-    def promising(self, x: Any) -> Any:
-        if not has_flag("bounded") or self.bar is None:
-            return True
-        return self.clears(self.problem.upper_bound(x) if self.goal is Goal.MAXIMIZE else self.problem.lower_bound(x))
+    def watch(self) -> None:
+        """Watch what is read from here on, unless it is the kernel itself that undoes the updates."""
+        if not has_flag("trail"):
+            watch_reads()
+
+    @unchecked
+    def note_checksum(self) -> None:
+        now = checksum()
+        if has_flag("watches") and not is_proven():
+            self.checksums[self.level] = now
+
+    @unchecked
+    def compare_checksum(self) -> None:
+        if has_flag("watches") and not is_proven() and self.checksums[self.level] != checksum():
+            self.unbalanced, self.fuel = True, 0
+
+    def claim(self) -> None:
+        """Claim that in any state, `downdate` undoes the `update` of each candidate that holds. This never runs."""
+        x = view(self.x, assume_range(self.level, 0, self.limit - 1))
+        each_result(self.problem.domain, x, self.claim_for, x)
+
+    def claim_for(self, domain: Any, x: Any) -> None:
+        any_order()
+        for value in domain:
+            if self.problem.holds(x, value):
+                before = checksum()
+                self.problem.update(x, value)
+                self.problem.downdate(x, value)
+                if checksum() != before:
+                    refute()
+
+    # How domains are held.
 
     @property
-    def lazy(self) -> bool:
+    def in_turn(self) -> Any:
         """Whether to try one candidate at a time, as Python does."""
-        return self.goal is Goal.SOLVE or self.goal is Goal.TRACE_ALL
+        return self.goal.shuffles or self.goal.rejections or has_flag("in turn") or has_flag("side effects")
 
     @property
     def listed(self) -> Any:
@@ -248,7 +275,7 @@ class DepthFirstKernel(Undo):
         return has_flag("bits") and not self.listed
 
     @property
-    def sieves(self) -> Any:
+    def filters(self) -> Any:
         return has_flag("holds") or not self.masked
 
     def classify(self, domain: Any) -> bool:
@@ -261,7 +288,7 @@ class DepthFirstKernel(Undo):
             return False
         else:
             set_flag("listed")
-        if has_flag("bits") and (has_flag("ranges") or self.lazy):
+        if has_flag("bits") and (has_flag("ranges") or self.in_turn):
             set_flag("listed")
         return True
 
@@ -275,48 +302,64 @@ class DepthFirstKernel(Undo):
             self.left = domain.mask
             return
         if self.listed:
-            if self.goal is Goal.COUNT:
-                any_order()
-            end = self.tops[level]
-            for value in domain:
-                if end == POOL:
-                    raise MemoryError
-                self.pool[end] = value
-                end += 1
-            self.tops[level + 1] = assume_range(end, 0, POOL)
+            if is_lazy(domain):
+                set_flag("generators")
+                self.starts[level] = 0
+                tracking_reads(self.copy, domain)
+            else:
+                self.copy(domain)
             domain = range(self.tops[level], self.tops[level + 1])
         self.expect_range(domain)
         size = len(domain)
-        self.nexts[level], self.steps[level], self.left = domain.start, domain.step, size
-        if self.goal is Goal.SOLVE:
+        self.lasts[level], self.steps[level], self.left = domain.start + (size - 1) * domain.step, domain.step, size
+        if self.goal.shuffles:
             start, stride = shuffle(size, self.seed, self.domains) if self.seed < GREATEST and size > 1 else (0, 1)
             self.orders[level] = size, start, stride
+
+    @unchecked
+    def copy(self, domain: Any) -> None:
+        if self.goal.any_order and not self.in_turn:
+            any_order()
+        start = end = self.tops[self.level]
+        for value in domain:
+            if is_lazy(domain):
+                self.watch()
+                if (self.goal.lists or self.goal.traces) and end - start == LONGEST_LAZY:
+                    raise MemoryError
+            if end == POOL:
+                raise MemoryError
+            self.pool[end] = value
+            end += 1
+        self.tops[self.level + 1] = assume_range(end, 0, POOL)
+        if met_a_set():  # another order gives the same count only if the whole state follows from the prefix
+            set_flag("reorders")
+            if not has_flag("trail"):
+                set_flag("watch all")
 
     def expect_range(self, domain: Any) -> None:
         """Note the limits of a range's numbers, for when they come back from memory."""
         if never():
-            expect("number", domain.at(self.nexts[self.level]))
+            expect("number", domain.at(self.lasts[self.level]))
         expect("size", len(domain))
 
     @unchecked
     def refill(self) -> Any:
-        """Sieve some more of this level's candidates."""
+        """Filter some more of this level's candidates."""
         level = self.level
         self.fuel -= 1
-        left, first, step = self.lefts[level], self.nexts[level], self.step(level)
+        left, step = self.lefts[level], self.step(level)
         if self.masked:
-            self.lefts[level] = 0
-            return self.sieve_bits(self.prefix(), as_expected("mask", left))
-        if self.lazy:
-            return self.try_in_turn(first, step, left)
-        size = min(as_expected("size", left), LANES)
+            self.bases[level], self.lefts[level] = left, 0
+            return tracking_reads(self.filter_bits, self.prefix(), as_expected("mask", left))
+        if self.in_turn:
+            return self.try_in_turn(step, left)
+        first, size = self.lasts[level] - (left - 1) * step, min(as_expected("size", left), LANES)
         self.bases[level], self.lefts[level] = first, assume_range(left - size, 0, left)
-        if left > size:
-            self.nexts[level] = first + size * step
-        return self.sieve(self.prefix(), first, step, size)
+        return tracking_reads(self.filter, self.prefix(), first, step, size)
 
     @unchecked
-    def sieve_bits(self, x: Any, candidates: int) -> Any:
+    def filter_bits(self, x: Any, candidates: int) -> Any:
+        self.watch()
         mask = candidates
         for value in Bits(candidates):  # by striking out, so that the loop vanishes on levels where all hold
             fails = not self.problem.holds(x, value)
@@ -325,8 +368,9 @@ class DepthFirstKernel(Undo):
         return assume_range(mask, 0, candidates)
 
     @unchecked
-    def sieve(self, x: Any, first: int, step: int, size: int) -> Any:
+    def filter(self, x: Any, first: int, step: int, size: int) -> Any:
         """Return the mask of those that hold, of up to `LANES` candidates."""
+        self.watch()
         mask = -1
         if has_flag("holds") and not self.listed and is_known(step) and step == 1:
             mask = sieve_at_once(self.problem.holds, x, self.value(first), size)
@@ -339,11 +383,11 @@ class DepthFirstKernel(Undo):
         return mask
 
     @unchecked
-    def try_in_turn(self, first: int, step: int, left: int) -> Any:
+    def try_in_turn(self, step: int, left: int) -> Any:
         level, passes = self.level, False
-        size, position, stride = (
-            self.orders[level] if self.goal is Goal.SOLVE and self.seed < GREATEST else (GREATEST, 0, 1)
-        )
+        shuffled = self.goal.shuffles and self.seed < GREATEST
+        size, position, stride = self.orders[level] if shuffled else (left, 0, 1)
+        first = self.lasts[level] - (size - 1) * step
         for _ in range(1 if self.goal.traces else min(left, LANES)):
             self.bases[level] = first + position * step
             value = self.value(first + position * step)
@@ -353,14 +397,14 @@ class DepthFirstKernel(Undo):
             if passes:
                 break
             self.rejected += 1
-            if self.goal.traces:
+            if has_flag("side effects"):
+                self.compare_checksum()
+            if self.goal.rejections:
                 self.found[self.found_count] = value
                 self.report(level + 1, REJECTED)
         self.lefts[level] = assume_range(left, 0, GREATEST)
-        if self.goal is Goal.SOLVE and self.seed < GREATEST:
+        if shuffled:
             self.orders[level] = size, position, stride
-        elif left:
-            self.nexts[level] = first + position * step
         return int(passes)
 
     @unchecked
@@ -386,23 +430,4 @@ class DepthFirstKernel(Undo):
 
 def add(total: int, weight: int) -> int:
     """Add with a check, which the kernel's own counters do without."""
-    return total + int(weight | 0)
-
-
-def start(kernel: Undo, goal: Goal, may_compile: bool = True) -> Instance | None:
-    problem = kernel.problem
-    flags = {"update changes state", "downdate changes state"} | ({"holds"} if defines(problem, "holds") else set())
-    if needs_restoring(problem):
-        flags |= {"restores", "trail"}
-    if goal.optimizes and defines(problem, goal.bound):
-        flags.add("bounded")
-    instance = instantiate(kernel, type(problem).__name__, (type(problem), goal), flags, may_compile)
-    if instance and "side effects" in instance.program.flags:
-        raise NotCompilable(
-            f"{type(problem).__name__}: a change of state outside update and downdate cannot be compiled"
-        )
-    if instance and "x" in instance.program.own:
-        kinds = within(instance.program.own["x"].cell.type.inner[0])
-        if any({getattr(it, "cls", tuple), *getattr(it, "classes", ())} - {int, bool, float, tuple} for it in kinds):
-            instance.program.flags.add("aliased")
-    return instance
+    return total + weight

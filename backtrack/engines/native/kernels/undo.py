@@ -1,0 +1,48 @@
+"""What all kernels share: the way down to a child, and the way back."""
+
+from typing import Any
+
+from backtrack.compiler.stdlib.intrinsics import has_flag, restore, scalars, top, unchecked, undo
+from backtrack.compiler.types.typeof import Reserve
+from backtrack.compiler.types.types import GREATEST
+from backtrack.problem import Problem
+
+DEEPEST = 1 << 24
+"""The levels that there is room for. Below them the search goes on in Python."""
+
+
+class Undo:
+    """Steps down and up. Under the flag "trail", the plugin has no `downdate`, and this undoes its `update`."""
+
+    def __init__(self, problem: Problem, depth: int, max_depth: int) -> None:
+        self.problem = problem
+        self.full_depth = min(depth, GREATEST)
+        self.depth = min(self.full_depth, max_depth)
+        self.limit = min(self.depth, DEEPEST)
+        self.saved: Any = Reserve(self.limit)
+        self.trail_marks: Any = Reserve(self.limit)
+
+    @unchecked
+    def update(self, x: Any, value: Any) -> None:
+        if len(x) == self.limit:
+            raise MemoryError
+        if has_flag("trail"):
+            self.saved[len(x)] = scalars()
+            if has_flag("writes lists"):
+                self.trail_marks[len(x)] = top("trail")
+        self.problem.update(x, value)
+
+    @unchecked
+    def downdate(self, x: Any, value: Any) -> None:
+        if not has_flag("trail"):
+            self.problem.downdate(x, value)
+            return
+        restore(self.saved[len(x)])
+        if has_flag("writes lists"):
+            undo(self.trail_marks[len(x)])
+
+    def is_solution(self, x: Any) -> bool:
+        return bool(self.problem.is_solution(x)) if has_flag("is_solution") else len(x) == self.full_depth
+
+    def weight(self, x: Any) -> int:
+        return int(self.problem.weight(x) | 0)

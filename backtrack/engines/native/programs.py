@@ -1,0 +1,31 @@
+"""Gets a kernel compiled around a problem."""
+
+from backtrack.compiler.pipeline import instantiate
+from backtrack.compiler.runtime.instance import Instance
+from backtrack.engines.history import History
+from backtrack.engines.native.kernels.undo import Undo
+from backtrack.errors import NotCompilable
+from backtrack.introspect.objects import walk
+from backtrack.plugins.contract import defines, needs_restoring
+
+
+def instance_for(kernel: Undo, *flags: str, may_compile: bool = True) -> Instance | None:
+    """Return the kernel as machine code, with its problem's state. Unless it `may_compile`, there may be none."""
+    problem = kernel.problem
+    given = {*flags, "update changes state", "downdate changes state"}
+    given.update(hook for hook in ("holds", "is_solution") if defines(problem, hook))
+    if needs_restoring(problem):
+        given.add("trail")
+    key = type(problem), type(getattr(kernel, "goal", None))
+    return instantiate(kernel, type(problem).__name__, key, given, may_compile)
+
+
+def require_private(instance: Instance, history: History) -> None:
+    """Refuse code that would change its own copy of something which the caller can see."""
+    problem = history.problem
+    for _, *path in instance.program.changing:
+        value = history.at(path)
+        shared = walk([value], {id(problem): (problem, None)}).keys() & history.reach.shared.contents.keys()
+        if any(not isinstance(history.reach.shared.contents[key][1], tuple | None) for key in shared):
+            what = f"a change to self.{'.'.join(path)}, which a module or a class holds too,"
+            raise NotCompilable(f"{type(problem).__name__}: {what} cannot be compiled")

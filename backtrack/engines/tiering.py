@@ -1,0 +1,143 @@
+"""The policy of a search: when to compile it, when to give compiled code a rest, and when to call in workers.
+
+    INTERPRETING ──(it has lasted)──► COMPILED ◄──(the backoff is over)── BACKING_OFF
+         │                              │  └────────────(a bailout)───────────▲
+         └──(no rule for it)──► REFUSED ◄┘ (a bailout that would come again)
+
+Nothing here runs a search or reads a clock. It is told what has happened, and asked what is due.
+"""
+
+import enum
+import weakref
+from typing import Literal
+
+import attrs
+
+EngineName = Literal["auto", "python", "native"]
+PoolKind = Literal["threads", "processes"]
+
+SLICE = 0.01
+"""The seconds that a slice aims to last."""
+WARM_UP = 0.04
+"""The seconds that a class of plugin is interpreted, over all its searches, before it is compiled."""
+LONGEST_DIVE = 0.5
+"""The same for a search that has only gone down through lazy domains, which compiled code would list in full."""
+SET_UP = 0.00015
+"""Searches that the interpreter finishes in these seconds are over before compiled code could be given the state."""
+SHORTEST_BACKOFF = 0.001
+LONGEST_STRETCH = 2.0
+"""After these seconds compiled code is stopped and loaded again, because a bailout repeats all since the last load."""
+THREADS_AFTER, PROCESSES_AFTER = 0.08, 0.25
+"""The seconds that a search runs alone before it repays starting each kind of worker."""
+SET_UPS, LEVEL = 10, 1e-5
+"""Nor does it before it has run for so many times its set-up, and these seconds for each level to be handed over."""
+MIN_JOB_TO_OVERHEAD = 50
+"""A search runs at least this many times as long as it takes to stop and load it, unless it has to stop."""
+
+
+class Tier(enum.Enum):
+    INTERPRETING = enum.auto()
+    COMPILED = enum.auto()
+    BACKING_OFF = enum.auto()
+    REFUSED = enum.auto()
+
+
+@attrs.define
+class _Record:
+    """What the searches of one class of plugin, with one kind of goal, have in common."""
+
+    interpreted: float = 0.0
+    """Seconds since it was last compiled."""
+    compiles: bool = False
+    pace: float = 0.0
+    """The interpreter's seconds a node."""
+    nodes: int = 0
+    """The size of the latest search."""
+
+
+_records: weakref.WeakKeyDictionary[type, dict[type, _Record]] = weakref.WeakKeyDictionary()
+
+
+class Tiering:
+    def __init__(self, engine: EngineName, plugin: type, goal: type, set_up: float) -> None:
+        self.tier = Tier.REFUSED if engine == "python" else Tier.INTERPRETING
+        self.reason: str | None = None
+        """Why the plugin is interpreted, or why it last was."""
+        self.seconds = 0.0
+        """The time spent in slices."""
+        self._record = _records.setdefault(plugin, {}).setdefault(goal, _Record())
+        self._set_up = set_up
+        self._looked = False
+        self._nodes = 0
+        self._in_tier = 0.0
+        self._backoff = 0.0
+
+    @property
+    def compiled(self) -> bool:
+        """Whether compiled code does the bulk of the work."""
+        return self.tier is Tier.COMPILED or (self.tier is Tier.BACKING_OFF and self._backoff < 10 * SLICE)
+
+    @property
+    def slice(self) -> float:
+        return SHORTEST_BACKOFF if self._may_have_code or self.tier is Tier.BACKING_OFF else SLICE
+
+    def look_is_due(self) -> bool:
+        """Tell whether to see if code that an earlier search has compiled fits this one."""
+        return self._may_have_code and (
+            self._in_tier >= SHORTEST_BACKOFF or self._record.pace * self._record.nodes > SET_UP
+        )
+
+    def compiling_is_due(self, diving: bool) -> bool:
+        if self.tier is not Tier.INTERPRETING:
+            return False
+        return self._in_tier >= LONGEST_DIVE if diving else max(self._in_tier, self._record.interpreted) >= WARM_UP
+
+    def backoff_is_over(self) -> bool:
+        return self.tier is Tier.BACKING_OFF and self._in_tier >= self._backoff
+
+    def pool_due(self, level: int, in_interpreter: bool) -> PoolKind | None:
+        """Return the kind of workers to call in for a search that is so deep, if it is time to.
+
+        Threads gain nothing on work that is mostly `in_interpreter`, though its hooks are compiled.
+        """
+        if self.seconds < SET_UPS * self._set_up + LEVEL * level:
+            return None
+        if self.compiled and not in_interpreter:
+            return "threads" if self.seconds >= THREADS_AFTER else None
+        for_good = self.tier is Tier.REFUSED or (self.tier is Tier.BACKING_OFF and not self.compiled)
+        return "processes" if self.seconds >= PROCESSES_AFTER * (1 if for_good else 4) else None
+
+    def ran(self, seconds: float, nodes: int) -> None:
+        self.seconds += seconds
+        self._in_tier += seconds
+        self._record.nodes = self._nodes = self._nodes + nodes
+        if self.tier is Tier.INTERPRETING:
+            self._record.interpreted += seconds if self._in_tier > SET_UP else 0
+            self._record.pace = self._in_tier / max(self._nodes, 1)
+
+    def found_no_code(self) -> None:
+        self._looked = True
+
+    def tier_up(self, newly_compiled: bool = False) -> None:
+        self._record.compiles = self._looked = True
+        if newly_compiled:
+            self._record.interpreted = 0.0
+        self._enter(Tier.COMPILED)
+
+    def back_off(self, reason: str, cost: float) -> None:
+        """Interpret for a while: longer than the change has cost, and twice as long if compiled code did not last."""
+        doubled = 2 * self._backoff if self._in_tier < self._backoff else 0
+        self._backoff, self.reason = max(doubled, 4 * cost, SHORTEST_BACKOFF), reason
+        self._enter(Tier.BACKING_OFF)
+
+    def refuse(self, reason: str) -> None:
+        self.reason = reason
+        self._record.interpreted = -20 * WARM_UP  # so that many short searches do not each try
+        self._enter(Tier.REFUSED)
+
+    @property
+    def _may_have_code(self) -> bool:
+        return self.tier is Tier.INTERPRETING and self._record.compiles and not self._looked
+
+    def _enter(self, tier: Tier) -> None:
+        self.tier, self._in_tier = tier, 0.0

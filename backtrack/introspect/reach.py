@@ -1,0 +1,236 @@
+"""All the code and data that some methods of an object can reach. It goes by names, and so errs towards too much."""
+
+import builtins
+import dis
+import functools
+import inspect
+import itertools
+import sys
+from collections.abc import Iterable
+from types import CodeType, FunctionType, GetSetDescriptorType, MemberDescriptorType, ModuleType
+from typing import Any, NamedTuple
+
+from backtrack.introspect.objects import Contents, attributes, is_opaque, walk
+from backtrack.introspect.origins import adopt, full_name, is_pure, is_unrepeatable, is_users
+from backtrack.introspect.snapshot import ABSENT, Globals, Snapshot, is_code
+
+REFLECTION = frozenset({"getattr", "setattr", "delattr", "hasattr", "vars", "__dict__", "attrgetter", "methodcaller"})
+"""The names by which code can get at attributes that it does not name."""
+
+_OPERATORS = {f"__{name}__" for name in ("getattr", "getattribute", "setattr", "call", "getitem", "setitem", "len")}
+_OPERATORS |= {"__iter__", "__contains__", "__bool__"}
+_DATA = frozenset({list, tuple, set, frozenset, dict, CodeType})
+_BUILTINS = vars(builtins)
+
+
+class Foreign(NamedTuple):
+    """Something that is used and is not the user's, and that may do more than compute."""
+
+    name: str
+    unrepeatable: bool
+    """Whether it is known to give another result each time. If not, it may only write something, as `print` does."""
+
+
+class Names(NamedTuple):
+    """What a function's code mentions, that of the functions inside it included."""
+
+    attributes: frozenset[str]
+    globals: frozenset[str]
+    assigned: frozenset[str]
+    """The attributes and globals that it assigns."""
+    chains: tuple[tuple[str, ...], ...]
+    """Each use of a global, with the attributes that are taken from it straight away."""
+    imports: frozenset[str]
+
+
+class Reach:
+    """What the `methods` of a subject can reach, and what that holds now. `spare` methods count only if named."""
+
+    def __init__(self, subject: object, methods: Iterable[str], spare: Iterable[str] = ()) -> None:
+        adopt(type(subject))
+        self.subject = subject
+        self.functions: list[FunctionType] = []
+        """The user's functions that may run."""
+        self.cached: list[FunctionType] = []
+        """Those of them whose results are kept."""
+        self.foreign: list[Foreign] = []
+        self.names = set(methods)
+        """The attributes that may be used, of any object."""
+        self.own = Snapshot([], {id(subject): (subject, None)})
+        """The subject's attributes."""
+        self.shared = Snapshot([], {id(subject): (subject, None)})
+        """The globals, and the attributes of classes and modules."""
+        self._spare, self._assigned = frozenset(spare), set[str]()
+        self._namespaces = {base: set[str]() for base in type(subject).__mro__ if is_users(base)}
+        """The user's classes and modules, each with the names that have been taken in."""
+        self._named: set[Any] = set()
+        """Those of them that the code has in hand, and so may give new attributes."""
+        self._globals: set[tuple[int, str]] = set()
+        self._explore()
+        self._share_aliases()
+        self.borders: Contents = {key: (thing, None) for key, (thing, _) in self.shared.contents.items()}
+        """What the subject's own state stops short of."""
+        self.own.contents |= self.borders
+
+    def own_now(self) -> Snapshot:
+        return Snapshot(self.own.variables, self.borders)
+
+    def shared_now(self) -> Snapshot:
+        return Snapshot(self.shared.variables, {id(self.subject): (self.subject, None)})
+
+    def _explore(self) -> None:
+        """Take in data by the names in the code, and the code in that data, until there is no more of either."""
+        met, looked, own = set(), {self.own: 1, self.shared: 1}, set[str]()
+        while True:
+            for owner, known in self._namespaces.items():
+                for name in sorted(self._names_in(owner) - known):
+                    known.add(name)
+                    self._take_member(owner, name)
+            for name in sorted(self._own_names() - own):
+                if self._take_own(name):
+                    own.add(name)
+            fresh = []
+            for snapshot, start in looked.items():
+                fresh += [it for it, _ in itertools.islice(snapshot.contents.values(), start, None)]
+                looked[snapshot] = len(snapshot.contents)
+            if not fresh:
+                return
+            for thing in fresh:
+                if type(thing) not in _DATA and id(thing) not in met:
+                    met.add(id(thing))
+                    self._meet(thing)
+
+    def _names_in(self, owner: Any) -> set[str]:
+        members = vars(owner).keys()
+        names: set[str] = self.names & members
+        is_subjects = isinstance(owner, type) and isinstance(self.subject, owner)
+        if self._reflects:
+            names |= {name for name in members if not name.endswith("__")} - self._spare
+        if is_subjects:
+            names |= _OPERATORS & members
+        elif isinstance(owner, type):
+            names |= {name for name in members if name.endswith("__") and inspect.isfunction(vars(owner)[name])}
+        if owner in self._named:
+            names |= {name for name in self._assigned if not hasattr(owner, name)}
+        return names
+
+    def _own_names(self) -> set[str]:
+        return self.names | attributes(self.subject).keys() | {"__dict__"} if self._reflects else self.names
+
+    @property
+    def _reflects(self) -> bool:
+        return not REFLECTION.isdisjoint(self.names)
+
+    def _take_member(self, owner: Any, name: str) -> None:
+        member = vars(owner).get(name)
+        if type(member) is FunctionType or not hasattr(type(member), "__get__"):
+            self.shared.add(owner, name)
+        elif type(member) not in (MemberDescriptorType, GetSetDescriptorType):
+            walk([member], self.shared.contents)
+
+    def _take_own(self, name: str) -> bool:
+        """Take in an attribute of the subject, if it has or may get one of this name. Tell whether that is settled.
+
+        This avoids `vars(subject)`, after which Python 3.11 calls the subject's methods more slowly.
+        """
+        subject = self.subject
+        default = getattr(type(subject), name, ABSENT)
+        if default is ABSENT or type(default) is MemberDescriptorType or name == "__dict__":
+            try:
+                object.__getattribute__(subject, name)
+            except AttributeError:
+                if name not in self._assigned:
+                    return False
+            self.own.add(subject, name)
+        elif type(default) is FunctionType:
+            if getattr(getattr(subject, name), "__func__", getattr(subject, name)) is not default:
+                self.own.add(subject, name)
+        elif not hasattr(type(default), "__get__") and not name.endswith("__"):
+            if getattr(subject, name) is not default:
+                self.own.add(subject, name)
+            elif name in self._assigned:
+                self.own.add(Globals(vars(subject)), name)  # so as not to see the value that the class has
+            else:
+                return False
+        return True
+
+    def _meet(self, thing: Any) -> None:
+        if isinstance(thing, FunctionType) and is_users(thing):
+            self._read(thing)
+        elif is_code(thing):
+            self._named.add(thing)
+            self._judge(thing)
+        else:
+            self._judge(type(thing))
+            if hasattr(type(thing), "__next__") and is_opaque(type(thing)):
+                self.foreign.append(Foreign(f"an iterator that it keeps ({type(thing).__name__})", True))
+            elif isinstance(thing, functools.cached_property) or hasattr(type(thing), "cache_info"):
+                self.cached.append(inspect.unwrap(getattr(thing, "func", thing)))
+
+    def _judge(self, thing: Any) -> None:
+        if isinstance(thing, type | ModuleType) and is_users(thing):
+            for owner in filter(is_users, getattr(thing, "__mro__", [thing])):
+                self._namespaces.setdefault(owner, set())
+        elif not is_pure(name := full_name(thing)) and not (isinstance(thing, type) and issubclass(thing, Exception)):
+            self.foreign.append(Foreign(name.removeprefix("builtins."), is_unrepeatable(name)))
+
+    def _read(self, function: FunctionType) -> None:
+        self.functions.append(function)
+        found, scope = names_in(function.__code__), function.__globals__
+        self.names |= found.attributes | (found.globals & REFLECTION)
+        self._assigned |= found.assigned
+        if "__class__" in found.attributes or "type" in found.globals:
+            self._named.add(type(self.subject))
+        for name, *chain in found.chains:
+            thing = scope.get(name, ABSENT)
+            if thing is ABSENT and name in _BUILTINS and name not in found.assigned:
+                if not is_pure(f"builtins.{name}"):
+                    self.foreign.append(Foreign(name, is_unrepeatable(f"builtins.{name}")))
+            elif isinstance(thing, ModuleType) and not is_users(thing):
+                for attribute in chain:
+                    thing = getattr(thing, attribute, None) if isinstance(thing, ModuleType) else thing
+                walk([thing], self.shared.contents)
+            elif (id(scope), name) not in self._globals:
+                self._globals.add((id(scope), name))
+                self.shared.add(Globals(scope), name)
+        for name in found.imports:
+            if name in sys.modules:
+                walk([sys.modules[name]], self.shared.contents)
+            elif not is_pure(name):
+                self.foreign.append(Foreign(name, is_unrepeatable(name)))
+
+    def _share_aliases(self) -> None:
+        """Count as shared what a spare method may have put into the subject's state from a global or from its class."""
+        cls = type(self.subject)
+        for function in (getattr(cls, name, None) for name in self._spare):
+            if type(function) is FunctionType:
+                found = names_in(function.__code__)
+                for owner, names in (Globals(function.__globals__), found.globals), (cls, found.attributes):
+                    for name in names:
+                        if not isinstance(self.own.held(getattr(owner, name, None)), tuple | None):
+                            self.shared.add(owner, name)
+
+
+@functools.lru_cache(maxsize=4096)
+def names_in(code: CodeType) -> Names:
+    attributes, assigned, imports = set(), set(), set()
+    chains: list[list[str]] = []
+    chained = False
+    for step in dis.get_instructions(code):
+        operation = step.opname
+        if operation.endswith(("_GLOBAL", "_NAME")) and operation != "IMPORT_NAME":
+            chains.append([step.argval])
+        elif operation.endswith(("_ATTR", "_METHOD", "IMPORT_FROM")):
+            attributes.add(step.argval)
+            if chained:
+                chains[-1].append(step.argval)
+        elif operation == "IMPORT_NAME":
+            imports.add(step.argval)
+        if operation in ("STORE_GLOBAL", "STORE_ATTR", "DELETE_GLOBAL", "DELETE_ATTR"):
+            assigned.add(step.argval)
+        if operation != "EXTENDED_ARG":
+            chained = operation == "LOAD_GLOBAL" or (chained and operation in ("LOAD_ATTR", "LOAD_METHOD"))
+    own = attributes, {chain[0] for chain in chains}, assigned, set(map(tuple, chains)), imports
+    inner = [names_in(constant) for constant in code.co_consts if isinstance(constant, CodeType)]
+    found = Names(*(frozenset[Any]().union(*column) for column in zip(own, *inner)))  # type: ignore[arg-type]
+    return found._replace(chains=tuple(sorted(found.chains)))

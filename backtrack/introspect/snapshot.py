@@ -1,0 +1,214 @@
+"""What some variables hold at one moment, to be put back later or compared with another moment."""
+
+import collections
+import contextlib
+import operator
+from collections.abc import Callable, Iterator, Mapping
+from types import BuiltinFunctionType, CellType, FunctionType, ModuleType
+from typing import Any, NamedTuple
+
+from backtrack.introspect.objects import LEAVES, Attributes, Contents, refill, shallow_copy, walk
+
+ABSENT = object()
+"""The value of a variable that has none."""
+
+Path = tuple[str, ...]
+"""A variable's name, and then those of the attributes that lead on from it."""
+
+
+class Variable(NamedTuple):
+    """An attribute of an object, a class or a module."""
+
+    owner: Any
+    name: str
+
+
+class Globals:
+    """Gives a dictionary of globals the attributes that its module has, if it has one."""
+
+    def __init__(self, names: dict[str, Any]) -> None:
+        self.__dict__ = names
+
+
+class Snapshot:
+    """The values of some variables, and the contents of all that they lead to, except through `borders`."""
+
+    __slots__ = ("contents", "values", "variables")
+
+    def __init__(self, variables: list[Variable], borders: Contents) -> None:
+        self.variables = variables
+        self.values = values = [getattr(owner, name, ABSENT) for owner, name in variables]
+        self.contents = borders if LEAVES.issuperset(map(type, values)) else walk(values, borders.copy())
+
+    def restore(self) -> None:
+        for thing, held in self.contents.values():
+            refill(thing, held)
+        for (owner, name), value in zip(self.variables, self.values):
+            if getattr(owner, name, ABSENT) is not value:
+                assign(owner, name, value)
+
+    def add(self, owner: object, name: str) -> None:
+        """Take in another variable, as it is now. The borders must have been given for this snapshot alone."""
+        self.variables.append(Variable(owner, name))
+        self.values.append(value := getattr(owner, name, ABSENT))
+        if type(value) not in LEAVES:
+            walk([value], self.contents)
+
+    def held(self, thing: object) -> Any:
+        """Return the shallow copy of an object, or None."""
+        return self.contents.get(id(thing), (None, None))[1]
+
+
+def assign(owner: Any, name: str, value: Any) -> None:
+    """Set or delete an attribute, without running any code of the owner's."""
+    base: Any = type if isinstance(owner, type) else object
+    if value is ABSENT:
+        base.__delattr__(owner, name)
+    else:
+        base.__setattr__(owner, name, value)
+
+
+def snapshot_of(values: Mapping[Path, Any]) -> Snapshot:
+    """Return a snapshot of values that are in no variables, under the paths that they would have."""
+    names = {".".join(path): value for path, value in values.items()}
+    return Snapshot([Variable(Globals(names), name) for name in names], {})
+
+
+def watch(snapshot: Snapshot) -> Callable[[], bool] | None:
+    """Return a quick test of whether a snapshot's data has changed since, or None if it holds only code."""
+    pairs = [(variable, value) for variable, value in zip(snapshot.variables, snapshot.values) if not is_code(value)]
+    things, copies, others = [], [], []
+    code = {id(vars(thing)) for thing, _ in snapshot.contents.values() if type(thing) is FunctionType}
+    for thing, held in snapshot.contents.values():
+        if type(thing) is CellType:
+            pairs += [(Variable(thing, "cell_contents"), value) for value in held if not is_code(value)]
+        elif type(thing) in (list, dict, set) and held is not None and (held or id(thing) not in code):
+            things.append(thing)
+            copies.append(type(thing)(held))
+        elif not isinstance(held, tuple | None) and id(thing) not in code:
+            others.append((thing, held))
+    owners, names = [variable.owner for variable, _ in pairs], [variable.name for variable, _ in pairs]
+    values, absent = [value for _, value in pairs], [ABSENT] * len(pairs)
+
+    def changed() -> bool:
+        try:
+            same = list(map(getattr, owners, names, absent)) == values and things == copies
+            return not (same and (not others or all(_holds(thing, held) for thing, held in others)))
+        except Exception:  # something has taken an object's place that does not even compare with it
+            return True
+
+    return changed if pairs or things or others else None
+
+
+def is_code(thing: object) -> bool:
+    return isinstance(thing, type | FunctionType | BuiltinFunctionType | ModuleType)
+
+
+def _holds(thing: object, held: Any) -> bool:
+    now = shallow_copy(thing)
+    return bool(now == held) if isinstance(held, list | dict) else _same_buffer(now, held)
+
+
+class Sight(NamedTuple):
+    """What some code can tell of a container, given the name that it is under and how many subscripts in it lies."""
+
+    order: Callable[[str, int], bool]
+    """Whether the code can tell the order of a set or a dictionary."""
+    keys: Callable[[str, int], bool]
+    """Whether it can tell a key that is missing from one that has the default value."""
+
+
+def differences(before: Snapshot, after: Snapshot, sight: Sight) -> dict[Path, tuple[Any, Any]]:
+    """Return the two values of each attribute that differs: in a value, in a class, or in which objects are one."""
+    comparison = _Comparison(before, after, sight)
+    found = {}
+    roots = [
+        (tuple(name.split(".")), one, other)
+        for (_, name), one, other in zip(before.variables, before.values, after.values)
+    ]
+    for path, one, other in roots:
+        old, new = before.held(one), after.held(other)
+        if type(old) is type(new) is Attributes and type(one) is type(other) and comparison.is_new_pair(one, other):
+            roots += [((*path, name), old.get(name, ABSENT), new.get(name, ABSENT)) for name in old | new]
+        elif not comparison.alike(one, other, path[-1]):
+            found[path] = one, other
+    return found
+
+
+class _Comparison:
+    def __init__(self, before: Snapshot, after: Snapshot, sight: Sight) -> None:
+        self._before, self._after, self._sight = before, after, sight
+        self._forth: dict[int, int] = {}
+        self._back: dict[int, int] = {}
+
+    def is_new_pair(self, one: object, other: object) -> bool:
+        """Note that two objects stand for each other, unless either has been met before."""
+        if id(one) in self._forth or id(other) in self._back:
+            return False
+        self._forth[id(one)], self._back[id(other)] = id(other), id(one)
+        return True
+
+    def alike(self, one: Any, other: Any, name: str) -> bool:
+        pending = [(one, other, name, 0)]
+        for one, other, name, depth in pending:
+            old, new = self._before.held(one), self._after.held(other)
+            if type(one) is not type(other):
+                return False
+            if old is None or new is None:
+                if not _same(one, other):
+                    return False
+                continue
+            fixed = isinstance(old, tuple) and not (isinstance(one, FunctionType) or hasattr(one, "__next__"))
+            if not fixed and not self.is_new_pair(one, other):  # of what can change, it matters which objects are one
+                if self._forth.get(id(one)) != id(other):
+                    return False
+                continue
+            if isinstance(one, dict):
+                old, new = self._visible(self._before, one, name, depth), self._visible(self._after, other, name, depth)
+            if len(old) != len(new) if isinstance(old, list | tuple | dict) else not _same_buffer(old, new):
+                return False
+            pending += self._pairs(one, old, new, name, depth)
+        return True
+
+    def _visible(self, snapshot: Snapshot, mapping: Any, name: str, depth: int) -> Any:
+        """Return a dictionary's entries, less those with the default value if the code cannot tell that they exist."""
+        held = snapshot.held(mapping)
+        default = int if isinstance(mapping, collections.Counter) else getattr(mapping, "default_factory", None)
+        if default not in (int, bool, float, list, set, dict) or self._sight.keys(name, depth):
+            return held
+        filled = (lambda value: value) if default in LEAVES else snapshot.held
+        return {key: value for key, value in held.items() if type(value) is not default or filled(value)}
+
+    def _pairs(self, one: Any, old: Any, new: Any, name: str, depth: int) -> Iterator[tuple[Any, Any, str, int]]:
+        if type(old) is Attributes:
+            return ((value, new.get(key, ABSENT), key, 0) for key, value in old.items())
+        if isinstance(one, dict) and (_identical(old, new) or not self._sight.order(name, depth)):
+            return ((value, new.get(key, ABSENT), name, depth + 1) for key, value in old.items())
+        if isinstance(one, dict):
+            old, new = [*old, *old.values()], [*new, *new.values()]
+        elif isinstance(one, set | frozenset):
+            equal = {member: member for member in new}
+            new = [equal.get(member, ABSENT) for member in old]
+        if not isinstance(old, list | tuple) or (_identical(old, new) and LEAVES.issuperset(map(type, old))):
+            return iter(())
+        return ((item, twin, name, depth + 1) for item, twin in zip(old, new))
+
+
+def _identical(old: Any, new: Any) -> bool:
+    return all(map(operator.is_, old, new))
+
+
+def _same(one: Any, other: Any) -> bool:
+    """Compare two objects of one class that are not looked into."""
+    if one is other:
+        return True
+    if isinstance(one, float):
+        return bool(one.hex() == other.hex())
+    with contextlib.suppress(Exception):
+        return bool(one == other)
+    return False
+
+
+def _same_buffer(old: Any, new: Any) -> bool:
+    old, new = memoryview(old), memoryview(new)
+    return (old.format, old.shape, old.tobytes()) == (new.format, new.shape, new.tobytes())

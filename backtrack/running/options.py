@@ -1,0 +1,81 @@
+"""The options that the verbs share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from os import PathLike
+from typing import TYPE_CHECKING, Any, TypedDict, get_args
+
+import attrs
+
+from backtrack.engines.tiering import EngineName
+from backtrack.errors import OptionError, check_count
+from backtrack.results import Progress
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+Listener = bool | Callable[[Progress], object] | None
+
+_ENGINES = get_args(EngineName)
+
+
+class Keywords(TypedDict, total=False):
+    """The keyword arguments of a verb. See `Options`."""
+
+    prefix: Iterable[Any]
+    engine: EngineName
+    workers: int | None
+    timeout: float | None
+    progress: Listener
+    checkpoint: str | PathLike[str] | None
+    executor: Executor | None
+
+
+@attrs.frozen
+class Options:
+    """How to run a search. No option changes its result, except that `prefix` chooses the part to search."""
+
+    prefix: tuple[Any, ...] = attrs.field(default=(), converter=tuple)
+    """Search only below these first choices."""
+    engine: EngineName = "auto"
+    """With "auto", compile the plugin once the search has lasted. "python" never does, and "native" insists."""
+    workers: int | None = None
+    """The most cores to use. By default that is all of them, once the search has lasted long enough to gain."""
+    timeout: float | None = None
+    """The seconds until `Timeout`. That exception, like `KeyboardInterrupt`, has what was found as `.partial`."""
+    progress: Listener = None
+    """True for a live line on standard error, or a function to call with a `Progress` now and then."""
+    checkpoint: str | PathLike[str] | None = None
+    """A file in which the search is saved as it goes, and from which it resumes."""
+    executor: Executor | None = None
+    """A `concurrent.futures.Executor` to do the work."""
+
+    @classmethod
+    def of(cls, verb: str, keywords: Keywords, without: tuple[str, ...] = ()) -> Options:
+        """Return the options that a verb was given. It has all but those `without`."""
+        for name in keywords:
+            if name in without or name not in Keywords.__optional_keys__:
+                raise TypeError(f"{verb}() got an unexpected keyword argument {name!r}")
+        return cls(**keywords)
+
+    def __attrs_post_init__(self) -> None:
+        check_count("workers", self.workers)
+        if self.engine not in _ENGINES:
+            raise OptionError(f"engine must be 'auto', 'python' or 'native', not {self.engine!r}")
+        if self.timeout is not None and not (isinstance(self.timeout, int | float) and self.timeout >= 0):
+            raise OptionError(f"timeout must be a number of seconds from 0 up, not {self.timeout!r}")
+        if not (self.progress is None or isinstance(self.progress, bool) or callable(self.progress)):
+            raise OptionError(f"progress must be True or a function of one argument, not {self.progress!r}")
+        if not (self.checkpoint is None or isinstance(self.checkpoint, str | PathLike)):
+            raise OptionError(f"checkpoint must be the path of a file, not {self.checkpoint!r}")
+        if self.executor is not None and not hasattr(self.executor, "submit"):
+            raise OptionError(f"executor must be a concurrent.futures.Executor, not {self.executor!r}")
+        if hasattr(self.executor, "get_executor"):
+            raise OptionError("executor must be a concurrent.futures.Executor: pass client.get_executor()")
+
+
+def check_seed(seed: Any) -> int | None:
+    if seed is not None and not hasattr(seed, "__index__"):
+        raise OptionError(f"seed must be a whole number, not {seed!r}")
+    return None if seed is None else int(seed)

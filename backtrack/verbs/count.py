@@ -1,0 +1,41 @@
+"""The verbs that search a whole tree for its sums: `count` and `profile`."""
+
+from typing import Unpack
+
+from backtrack.engines.goal import Count
+from backtrack.engines.statistics import Statistics
+from backtrack.errors import OptionError, check_count
+from backtrack.problem import Problem
+from backtrack.results import Profile
+from backtrack.running.options import Keywords, Options
+from backtrack.running.run import Run
+
+
+def count(problem: Problem, *, limit: int | None = None, **options: Unpack[Keywords]) -> int:
+    """Return the number of solutions, each counted by its weight, or `limit` as soon as that is reached.
+
+    `limit=2` tests a puzzle for uniqueness. If the search is cut short, `.partial` is the count so far.
+    """
+    check_count("limit", limit)
+    with Run(problem, Count(), Options.of("count", options)) as run:
+        run.monitor.partial = run.solutions
+        if limit is not None:
+            run.wanted = limit = int(limit)
+        run.finish()
+        return run.solutions() if limit is None else min(run.solutions(), limit)
+
+
+def profile(problem: Problem, mems: bool = False, **options: Unpack[Keywords]) -> Profile:
+    """Return the size and shape of the search tree. With `mems`, interpret the plugin and count its memory accesses."""
+    given = Options.of("profile", options)
+    if mems and given.engine == "native":
+        raise OptionError("only the interpreter counts mems: engine must be 'auto' or 'python', not 'native'")
+
+    def result(sums: Statistics, complete: bool) -> Profile:
+        engine = "native" if 2 * sums.native_nodes >= sums.nodes - len(given.prefix) > 0 else "python"
+        return Profile(sums.levels, sums.solutions, sums.tests, sums.mems if mems else None, engine, complete)
+
+    with Run(problem, Count(), given, mems=bool(mems)) as run:
+        run.monitor.partial = lambda: result(run.statistics(), False)
+        run.finish()
+        return result(run.statistics(), True)

@@ -1,0 +1,64 @@
+"""The verbs that follow the order of the domains: `solutions`, `first` and `walk`."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, Unpack
+
+from backtrack.engines.goal import First, List, Walk
+from backtrack.errors import OptionError
+from backtrack.plugins.contract import ENDLESS
+from backtrack.problem import Problem
+from backtrack.running.options import Keywords, Options
+from backtrack.running.run import Run
+
+
+def solutions(problem: Problem, **options: Unpack[Keywords]) -> Iterator[tuple[Any, ...]]:
+    """Return a lazy iterator of the solutions, in the order of the domains.
+
+    With a `checkpoint`, it goes on after the last solution that it gave. After a kill it gives again those that it
+    gave since its last save. If it is cut short, `.partial` is how many it has given.
+    """
+    return _lazily(Run(problem, List(), Options.of("solutions", options)), Run.items)
+
+
+def first(problem: Problem, **options: Unpack[Keywords]) -> tuple[Any, ...] | None:
+    """Return the first solution in the order of the domains, or None."""
+    with Run(problem, First(), Options.of("first", options)) as run:
+        for [solution] in run.reports():
+            return solution  # type: ignore[no-any-return]
+    return None
+
+
+def walk(problem: Problem, max_depth: int | None = None, **options: Unpack[Keywords]) -> Iterator[tuple[Any, ...]]:
+    """Return a lazy iterator of every node down to `max_depth`, as its prefix, in the order of the search."""
+    given = Options.of("walk", options, without=("checkpoint",))
+    return _lazily(Run(problem, Walk(), given, checked_depth(max_depth, given)), _prefixes)
+
+
+def checked_depth(max_depth: Any, options: Options) -> int:
+    if max_depth is not None and not (hasattr(max_depth, "__index__") and max_depth >= len(options.prefix)):
+        raise OptionError(f"max_depth must be a whole number from {len(options.prefix)} up, not {max_depth!r}")
+    return ENDLESS if max_depth is None else int(max_depth)
+
+
+def _prefixes(run: Run) -> Iterator[tuple[Any, ...]]:
+    x = list(run.scheduler.search.prefix)
+    for level in range(len(x)):
+        yield tuple(x[:level])
+    for level, value, _ in run.items():
+        if level:
+            x[level - 1 :] = [value]
+        yield tuple(x[:level])
+
+
+def _lazily(run: Run, items: Callable[[Run], Iterator[Any]]) -> Iterator[Any]:
+    """Return an iterator that has already entered the run, so that it is left even if nothing is ever drawn."""
+
+    def drawn() -> Iterator[Any]:
+        with run:
+            earlier = run.given
+            run.monitor.partial = lambda: run.given - earlier
+            yield None
+            yield from items(run)
+
+    next(iterator := drawn())
+    return iterator
