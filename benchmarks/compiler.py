@@ -6,8 +6,8 @@ import time
 from collections.abc import Iterator
 
 import backtrack
-from backtrack.engines.search import Search, SearchSpec
 from backtrack.engines.goal import Count, Maximize, Minimize
+from backtrack.engines.search import Search, SearchSpec
 from benchmarks.harness import Figure, check, empty_cache, fresh, main, timed
 from tests.samples import everyday
 

@@ -179,7 +179,7 @@ class History:
         stale = []
         for function in self.reach.cached:
             names = names_in(function.__code__)
-            if changing & (Reach(self.problem, names.attributes).names | names.globals) or "__dict__" in changing:
+            if changing & (Reach(self.problem, names.attributes).names | names.globals):
                 stale.append(Foreign(f"a cache of {function.__name__}", True))
         return stale
 

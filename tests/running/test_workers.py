@@ -62,7 +62,9 @@ def test_workers_return_the_earliest_best(remote, engine):
     assert backtrack.minimize(ruler, engine=engine, workers=3) == backtrack.minimize(ruler, workers=1)
 
 
-@pytest.mark.parametrize("plugin", [type(problem) for problem, _ in traps.CASES if type(problem) is not traps.GlobalBoard])
+@pytest.mark.parametrize(
+    "plugin", [type(problem) for problem, _ in traps.CASES if type(problem) is not traps.GlobalBoard]
+)
 def test_traps_give_their_profile_in_other_processes_and_threads(eager, pool, plugin):
     whole = backtrack.profile(plugin(7), engine="python", workers=1)
     assert backtrack.profile(plugin(7), engine="python", executor=pool) == whole
