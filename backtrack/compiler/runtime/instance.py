@@ -1,5 +1,6 @@
 """A compiled program, and the memory for one use of it."""
 
+import array
 import ctypes
 import itertools
 import struct
@@ -24,6 +25,8 @@ FIRST_ROOM = 1 << 20
 MOST_ROOM = 1 << 30
 """For a region. A callback that needs more is left to Python."""
 
+_STATE = "state"
+_SEQUENCES = frozenset({list, tuple, bytearray, array.array})
 _Poll = ctypes.CFUNCTYPE(ctypes.c_int64)
 
 
@@ -47,8 +50,8 @@ class Program:
     reasons: list[Reason]
     """For the bailouts, which are numbered from 1."""
     polls: bool
-    room: dict[str, int] = attrs.Factory(lambda: dict.fromkeys(REGIONS, FIRST_ROOM))
-    """The size of each region. It grows when an instance runs out."""
+    room: dict[str, int] = attrs.Factory(lambda: dict.fromkeys((_STATE, *REGIONS), FIRST_ROOM))
+    """For the state, and for each region. It grows when an instance runs out."""
     lacks: set[str] = attrs.Factory(set)
     """The flags that a run has shown it to need. With any, it is compiled anew."""
 
@@ -77,7 +80,7 @@ class Instance:
         state = [pair for pair in values if not isinstance(pair[1], Reserve)]
         reserves = [pair for pair in values if isinstance(pair[1], Reserve)]
         fixed = sum(it.size * stride(field.cell.type.inner[0]) + 16 for field, it in reserves)
-        room = FIRST_ROOM
+        room = max(program.room[_STATE], 16 * sum(len(value) for _, value in state if type(value) in _SEQUENCES))
         while not self._fill(state, reserves, fixed, room):
             room *= 8
         changes = {id(get(kernel)): changed for get, changed in program.singletons}
@@ -98,7 +101,7 @@ class Instance:
             return False
         arena.require_apart()
         arena.put(self.root, b"".join(struct.pack("PP", start, start + size) for start, size in zip(starts, sizes)))
-        self._heap, self._top = starts[0], arena.top
+        self._heap, self._top, self._room = starts[0], arena.top, room
         self._fresh = arena.get(self.root, used)
         return True
 
@@ -152,7 +155,10 @@ class Instance:
         """Give a changing field a value."""
         if path not in self.program.changing:
             raise SignatureMismatch
-        self._write([(self.program.changing[path], value)])
+        try:
+            self._write([(self.program.changing[path], value)])
+        except OutOfRoom:
+            raise SignatureMismatch("a state that has outgrown its room") from None
 
     def __getitem__(self, name: str) -> Any:
         field = self._field(name)
@@ -173,7 +179,11 @@ class Instance:
     def write(self, name: str, values: Sequence[Any]) -> None:
         if values and self._field(name):
             address, kind, _ = self._array(name)
-            self.arena.write(address, kind, values)
+            try:
+                self.arena.write(address, kind, values)
+            except OutOfRoom:  # for the strings and tuples among the values
+                self.program.room[_STATE] = 8 * self._room
+                raise
 
     def _field(self, name: str) -> Field | None:
         if name not in self._names:
