@@ -58,6 +58,14 @@ class Bailout(Exception):
     """Compiled code has met something on which it might differ from Python. This never reaches a caller."""
 
 
+class OutOfRoom(Bailout):
+    """Compiled code has too little memory, or was made for short loops only. It will get further once made anew."""
+
+
+class CalledOff(Exception):
+    """Compiled code was ended in the middle of a hook, as its result is no longer wanted. No caller sees this."""
+
+
 class Unbalanced(Bailout):
     """Compiled code has looked ahead at a part of the state that `downdate` did not put back."""
 

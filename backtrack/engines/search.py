@@ -18,7 +18,7 @@ from backtrack.engines.python.probe import Prober
 from backtrack.engines.python.state import State
 from backtrack.engines.statistics import NOTHING, Statistics
 from backtrack.engines.tiering import LONGEST_STRETCH, MIN_JOB_TO_OVERHEAD, EngineName, Tier, Tiering
-from backtrack.errors import Bailout, HistoryDependent, NotCompilable, Unbalanced
+from backtrack.errors import Bailout, HistoryDependent, NotCompilable, OutOfRoom, Unbalanced
 from backtrack.introspect.copying import clone
 from backtrack.plugins.contract import ENDLESS, prepare
 from backtrack.problem import Problem
@@ -27,6 +27,9 @@ from backtrack.results import Best
 if TYPE_CHECKING:
     from backtrack.engines.native.engine import NativeEngine
     from backtrack.engines.native.probe import NativeProber
+
+DEEPEST = 1 << 24
+"""Below this level the search goes on in Python."""
 
 
 class SearchSpec(NamedTuple):
@@ -44,6 +47,8 @@ class SearchSpec(NamedTuple):
     """Whether the compiler has accepted it, which shows that the order of its sets does not matter."""
     in_turn: bool = False
     """Whether compiled code is to call `holds` only when Python would, because looking ahead has failed."""
+    levels: int = 1 << 16
+    """How many levels compiled code has room for, where the depth is too great to go by."""
 
 
 class Search:
@@ -133,11 +138,16 @@ class Search:
             self._tier_up(may_compile=False)
         self._load()
 
-    def step(self, nodes: int = ENDLESS, wanted: int = ENDLESS) -> list[Any]:
-        """Run one slice, of at most so many nodes and solutions, and return what the goal reports."""
+    def step(self, nodes: int = ENDLESS, wanted: int = ENDLESS, called_off: Callable[[], bool] = bool) -> list[Any]:
+        """Run one slice, of at most so many nodes and solutions, and return what the goal reports.
+
+        If it is `called_off` while a compiled hook takes long, it raises `CalledOff`, and the piece is lost.
+        """
         before, solutions = self.nodes, self.solutions
         if self._change_engine():  # which may have gone back, so the same limits lie further off
             nodes, wanted = nodes + before - self.nodes, wanted + (not self.goal.lists) * (solutions - self.solutions)
+        if self._native:
+            self._native.called_off = called_off
         started, before = time.perf_counter(), self._active.nodes
         try:
             found = self._active.run(self.tiering.slice, nodes, wanted + self._skip)
@@ -175,6 +185,11 @@ class Search:
         if anew:
             self.spec = self.spec._replace(compiles=False)
             self._build(prepare(self.spec.problem))
+
+    def close(self) -> None:
+        """Give back the memory of compiled code now, as the search itself may wait for the garbage collector."""
+        self._native = self._prober = None
+        self._active = self._python
 
     def set_aside(self) -> Callable[[], None]:
         """Leave an interpreted search as it is, to load other pieces. Return the function that comes back to it."""
@@ -215,7 +230,7 @@ class Search:
         The first starts from the state that `initialize` built, and the others from what the one before it left.
         """
         started = time.perf_counter()
-        logs = self._probe_natively(seeds) if compiled and self.tiering.tier is not Tier.REFUSED else None
+        logs = self._probe_natively(seeds, called_off) if compiled and self.tiering.tier is not Tier.REFUSED else None
         if logs is None:
             self.state.follow(self.whole.prefix)
             prober = Prober(self.state, called_off)
@@ -223,14 +238,17 @@ class Search:
         self.tiering.ran(time.perf_counter() - started, 0)
         return logs
 
-    def _probe_natively(self, seeds: range) -> list[list[int]] | None:
+    def _probe_natively(self, seeds: range, called_off: Callable[[], bool]) -> list[list[int]] | None:
         from backtrack.engines.native.probe import NativeProber
 
         try:
             if not self._prober:
                 self._prober = NativeProber(self.state, self.whole)
                 self.tiering.tier_up()
-            return self._prober.run(seeds)
+            return self._prober.run(seeds, called_off)
+        except OutOfRoom:
+            self._prober = None
+            return self._probe_natively(seeds, called_off)
         except (NotCompilable, Bailout) as refusal:
             self.tiering.refuse(str(refusal))
             return None
@@ -302,7 +320,9 @@ class Search:
         from backtrack.engines.native.engine import native_engine
 
         self.state.rewind()
-        native = native_engine(self.state, self.goal, self.spec.max_depth, self.spec.in_turn, may_compile)
+        native = native_engine(
+            self.state, self.goal, self.spec.max_depth, self.spec.levels, self.spec.in_turn, may_compile
+        )
         if native is None:
             self.tiering.found_no_code()
             return
@@ -325,11 +345,16 @@ class Search:
 
     def _give_way(self, bailout: Bailout, started: float) -> None:
         """Choose the tier that follows a bailout."""
+        from backtrack.engines.native.kernels.undo import TOO_DEEP
+
         assert self._native
         name, unbalanced = type(self.spec.problem).__name__, isinstance(bailout, Unbalanced)
         if unbalanced and self.reorders:
             raise HistoryDependent("its domain is a set, and its state is not put back as it was", of_sets=True)
-        if unbalanced and self._native.filters_ahead:
+        if (deeper := str(bailout) == TOO_DEEP and self.spec.levels < DEEPEST) or isinstance(bailout, OutOfRoom):
+            self.spec, self._native = self.spec._replace(levels=self.spec.levels << 4 * deeper), None
+            self._tier_up(may_compile=True)
+        elif unbalanced and self._native.filters_ahead:
             self.spec, self._native = self.spec._replace(in_turn=True), None
             self._tier_up(may_compile=True)
         elif unbalanced or self.pinned or self.state.history.foreign:

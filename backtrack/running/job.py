@@ -133,7 +133,7 @@ class Traversal(Work):
         search.load(self.piece, job.incumbent)
         job.loaded = True
         while True:
-            reports = search.step(job.nodes, 1 if search.goal.single else job.wanted)
+            reports = search.step(job.nodes, 1 if search.goal.single else job.wanted, job.called_off)
             found.reports += reports
             found.final = search.goal.single and bool(reports)
             if search.done or found.final:

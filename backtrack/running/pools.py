@@ -179,6 +179,7 @@ class ThreadPool(Pool):
     def shut_down(self) -> None:
         super().shut_down()
         self._executor.shutdown()
+        self.state.close_forks()
 
 
 class ProcessPool(Pool):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 from backtrack.engines.goal import Goal
 from backtrack.engines.statistics import NOTHING, Statistics
 from backtrack.engines.tiering import MIN_JOB_TO_OVERHEAD
-from backtrack.errors import HistoryDependent, NotDistributable, WorkerError
+from backtrack.errors import HistoryDependent, NotDistributable, Timeout, WorkerError
 from backtrack.plugins.contract import ENDLESS
 from backtrack.problem import Problem
 from backtrack.results import Progress
@@ -128,7 +128,7 @@ class Run:
         try:
             try:
                 self.scheduler.advance(frontier)
-            except (HistoryDependent, NotDistributable, WorkerError):
+            except (HistoryDependent, NotDistributable, Timeout, WorkerError):
                 raise
             except Exception:
                 self._distrust_order()

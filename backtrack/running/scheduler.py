@@ -14,7 +14,7 @@ from backtrack.engines.goal import Goal
 from backtrack.engines.search import Search, SearchSpec
 from backtrack.engines.statistics import Statistics
 from backtrack.engines.tiering import PoolKind, Tier
-from backtrack.errors import CheckpointError, HistoryDependent, NotDistributable, WorkerError
+from backtrack.errors import CalledOff, CheckpointError, HistoryDependent, NotDistributable, WorkerError
 from backtrack.plugins.contract import ENDLESS
 from backtrack.problem import Problem
 from backtrack.results import Best, Progress
@@ -60,6 +60,7 @@ class Scheduler:
             self.monitor.close(error)
         finally:
             self._shut_down()
+            self.search.close()
             self.search.state.unwind()
 
     @property
@@ -196,7 +197,10 @@ class Scheduler:
             job.nodes = max(frontier.nodes - self.nodes(frontier), 1)
         if frontier.wanted < ENDLESS:
             job.wanted = frontier.wanted - self.solutions(frontier)
-        job.step()
+        try:
+            job.step()
+        except CalledOff:
+            self.monitor.check()  # which raises, as it is the time limit that calls a job off
         if job.found.reports:
             frontier.found.reports += job.found.reports
             job.found.reports.clear()

@@ -158,6 +158,10 @@ class WorkerState:
                 job.found.final, job.found.failure = True, Failure.of(error, remote)
             return None if self.closed else _reply(job, remote)
 
+    def close_forks(self) -> None:
+        for fork in self._forks:
+            fork.close()
+
     @contextlib.contextmanager
     def _borrow(self) -> Iterator[Search]:
         with self.lock:

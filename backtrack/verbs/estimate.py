@@ -16,7 +16,7 @@ from backtrack.engines.rng import MODULUS, below, scramble
 from backtrack.engines.search import Search, SearchSpec
 from backtrack.engines.statistics import Statistics
 from backtrack.engines.tiering import SLICE, Tier
-from backtrack.errors import HistoryDependent, check_count
+from backtrack.errors import CalledOff, HistoryDependent, check_count
 from backtrack.plugins.contract import ENDLESS, as_weight
 from backtrack.problem import Problem
 from backtrack.results import Approximation, Estimate
@@ -212,7 +212,10 @@ def _timings(search: Search, seed: int, monitor: Monitor) -> Iterator[_Timing]:
         while not search.done:
             monitor.check()
             seconds, nodes, tier = tiering.seconds, search.nodes, tiering.tier
-            search.step()
+            try:
+                search.step(called_off=monitor.expired)
+            except CalledOff:
+                monitor.check()
             steady = tiering.tier is tier and (tier is not Tier.COMPILED or seconds - entered > 3 * SLICE)
             yield _Timing(tiering.seconds - seconds, max(search.nodes - nodes, 0), tiering.tier, steady)
             length = (5 if tiering.tier is Tier.COMPILED else 1) * SLICE

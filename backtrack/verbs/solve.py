@@ -95,7 +95,7 @@ class Restarts(Batch):
         rarity = min(max(self.depth.bit_length() - 2 - number // 2 % 4, 0), 31) if number % 2 else 0
         search.load(search.whole, seed=shuffle_seed(scramble(self.seed, number), rarity))
         while True:
-            job.found.reports += search.step(budget - search.nodes, wanted=1)
+            job.found.reports += search.step(budget - search.nodes, 1, job.called_off)
             job.found.final = search.done or bool(job.found.reports)
             if job.found.final or search.nodes >= budget:
                 break

@@ -11,8 +11,6 @@ from tests.compiler.data_model import ACCEPTED, CASES
 from tests.compiler.direct import call, load
 from tests.samples import disagree
 
-OF_THE_ENGINES = ("Weight", "Permutations", "Budget")
-
 
 def outcome(function, *arguments, **options):
     try:
@@ -41,7 +39,7 @@ def test_what_lies_close_to_a_corner_compiles(text):
     assert [repr(call(case(), a)) for a in range(3)] == [repr(case().f(a)) for a in range(3)]
 
 
-@pytest.mark.parametrize("plugin", [case for case in disagree.CASES if case.__name__ not in OF_THE_ENGINES])
+@pytest.mark.parametrize("plugin", disagree.CASES)
 @pytest.mark.filterwarnings("ignore:overflow")
 def test_a_plugin_counts_alike_on_both_engines_or_is_declined(plugin):
     try:

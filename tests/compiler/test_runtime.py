@@ -5,14 +5,21 @@ import linecache
 import signal
 import subprocess
 import sys
+import threading
 import weakref
 
 import pytest
 
 import backtrack
-from backtrack.compiler.runtime.marshal import OutOfRoom
-from backtrack.errors import Bailout
+import problems.queens
+from backtrack.compiler.runtime import marshal
+from backtrack.engines.goal import Count
+from backtrack.engines.python.engine import PythonEngine
+from backtrack.engines.search import Search, SearchSpec
+from backtrack.engines.tiering import Tiering
+from backtrack.errors import Bailout, CalledOff, OutOfRoom
 from tests.compiler.direct import call, compiled, load
+from tests.samples.written import module
 
 
 @pytest.mark.parametrize(
@@ -113,6 +120,83 @@ def test_memory_is_given_back_without_the_garbage_collector():
         assert memory() is None
     finally:
         gc.enable()
+
+
+def test_a_search_that_keeps_bailing_out_says_where():
+    plugin = module("""
+        class Wide(backtrack.Problem):
+            depth, mask = 3, 0
+            def domain(self, x): return range(60, 120)
+            def update(self, x, v): self.mask |= 1 << v
+    """)
+    search = Search(SearchSpec(plugin.Wide(), Count(), "native"))
+    search.load(search.whole)
+    search.step()
+    place = f"Wide.update (<{plugin.__name__}>, line 6), in `self.mask |= 1 << v`"
+    assert search.tiering.reason == f"{place}: an integer passes 63 bits"
+
+
+SLOW = """
+    class Slow(backtrack.Problem):
+        depth = 12
+        def domain(self, x): return range(6)
+        def is_solution(self, x):
+            total = 0
+            for i in range(10**7 if {when} else 0):
+                for j in range(10**7):
+                    total = (total * 5 + j) % 1009
+            return total == 1
+"""
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_timeout_ends_a_hook_that_runs_long(workers, monkeypatch):
+    slow, threads = module(SLOW.format(when="len(x) == 12 and x[4] == 1")).Slow(), set()
+    backtrack.count(slow, engine="native", workers=1, prefix=(0,) * 9)  # so that compiling takes none of the time
+    monkeypatch.setattr(CalledOff, "__init__", lambda self: threads.add(threading.current_thread()))
+    monkeypatch.setattr(Tiering, "pool_due", lambda *_: "threads")
+    with pytest.raises(backtrack.Timeout):
+        backtrack.count(slow, engine="native", workers=workers, timeout=0.5)
+    assert threads and (threading.main_thread() in threads) == (workers == 1)
+
+
+def test_an_estimate_ends_a_hook_that_runs_long():
+    slow = module(SLOW.format(when="len(x) == 12")).Slow()
+    with pytest.raises(backtrack.Timeout):
+        backtrack.estimate(slow, probes=9, engine="native", workers=1, timeout=0.3)
+
+
+@pytest.mark.parametrize(
+    ("depth", "domain"),
+    [(2, "[len([0.5 * len(x)] * 600_000)]"), (10**9, "range(len(x) < 100_000)")],
+    ids=["lists", "levels"],
+)
+def test_a_search_that_runs_out_of_room_stays_compiled(depth, domain, monkeypatch):
+    plugin = module(f"""
+        class Large(backtrack.Problem):
+            depth = {depth}
+            def domain(self, x): return {domain}
+    """).Large
+    monkeypatch.delattr(PythonEngine, "run")
+    assert backtrack.profile(plugin(), engine="native", workers=1).nodes == min(depth, 100_000) + 1
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_search_gives_its_memory_back_at_once(workers, monkeypatch):
+    maps, start = weakref.WeakSet(), marshal.Arena.__init__
+    monkeypatch.setattr(marshal.Arena, "__init__", lambda self, size: start(self, size) or maps.add(self.memory))
+    gc.disable()
+    try:
+        assert backtrack.count(problems.queens.Queens(12 + workers), engine="native", workers=workers) > 0
+        assert not maps
+    finally:
+        gc.enable()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+def test_eight_workers_fit_two_gigabytes_of_address_space():
+    command = f"ulimit -v 2000000; exec '{sys.executable}' -m backtrack count queens n=14 --workers 8"
+    assert subprocess.run(["sh", "-c", command], capture_output=True, text=True).stdout == "365596\n"
 
 
 def test_a_method_that_pytest_has_rewritten_compiles():

@@ -5,7 +5,7 @@ import platform
 from backtrack.compiler.codegen import arithmetic
 from backtrack.compiler.codegen.builder import Builder, storage
 from backtrack.compiler.signals import Unsupported
-from backtrack.compiler.types.types import LANES, Int, Value, Vector, integer
+from backtrack.compiler.types.types import VECTOR_LENGTH, Int, Value, Vector, integer
 
 _GATHER = 0x0102040810204080
 _BOOLEAN = frozenset({bool})
@@ -29,10 +29,10 @@ def broadcast(ir: Builder, value: Value, kind: Vector) -> str:
         change = "sext" if own.bits < kind.bits else "trunc"
         return operand if own.bits == kind.bits else ir.emit(f"{change} {own.vector} {operand} to {kind.vector}")
     one = ir.emit(f"insertelement {kind.vector} poison, {size} {ir.emit(f'trunc i64 {operand} to {size}')}, i64 0")
-    every = ir.emit(f"shufflevector {kind.vector} {one}, {kind.vector} poison, <{LANES} x i32> zeroinitializer")
+    every = ir.emit(f"shufflevector {kind.vector} {one}, {kind.vector} poison, <{VECTOR_LENGTH} x i32> zeroinitializer")
     if not isinstance(own, Vector):
         return every
-    return ir.emit(f"add {kind.vector} {every}, <{', '.join(f'{size} {n * own.slope}' for n in range(LANES))}>")
+    return ir.emit(f"add {kind.vector} {every}, <{', '.join(f'{size} {n * own.slope}' for n in range(VECTOR_LENGTH))}>")
 
 
 def binary(ir: Builder, name: str, a: Value, b: Value) -> Value:
@@ -64,23 +64,23 @@ def unary(ir: Builder, name: str, value: Value) -> Value:
         return binary(ir, "add", value, integer(0)) if name == "pos" else negated
     kind = Vector(Int(0, max(element_type(value).high, element_type(negated).high)))
     operand = f"{kind.vector} {broadcast(ir, value, kind)}"
-    return Value(kind, (ir.call(f"llvm.abs.v{LANES}i{kind.bits}", kind.vector, operand, "i1 false"),))
+    return Value(kind, (ir.call(f"llvm.abs.v{VECTOR_LENGTH}i{kind.bits}", kind.vector, operand, "i1 false"),))
 
 
 def select(ir: Builder, condition: Value, a: Value, b: Value) -> Value:
     kind = _common(a, b)
     choices = f"{kind.vector} {broadcast(ir, a, kind)}, {kind.vector} {broadcast(ir, b, kind)}"
-    return Value(kind, (ir.emit(f"select <{LANES} x i1> {_bits(ir, condition)}, {choices}"),))
+    return Value(kind, (ir.emit(f"select <{VECTOR_LENGTH} x i1> {_bits(ir, condition)}, {choices}"),))
 
 
 def mask(ir: Builder, condition: Value) -> Value:
     """Return the integer whose bit i is the truth of element i."""
-    kind = Int(0, (1 << LANES) - 1)
+    kind = Int(0, (1 << VECTOR_LENGTH) - 1)
     if platform.machine().lower() not in ("aarch64", "arm64"):
-        packed = ir.emit(f"bitcast <{LANES} x i1> {_bits(ir, condition)} to i{LANES}")
-        return Value(kind, (ir.emit(f"zext i{LANES} {packed} to i64"),))
+        packed = ir.emit(f"bitcast <{VECTOR_LENGTH} x i1> {_bits(ir, condition)} to i{VECTOR_LENGTH}")
+        return Value(kind, (ir.emit(f"zext i{VECTOR_LENGTH} {packed} to i64"),))
     # Arm has no instruction for this, and a product gathers 8 bytes' bits sooner than LLVM's sum across the vector.
-    words = ir.emit(f"bitcast <{LANES} x i8> {_boolean(ir, _bits(ir, condition)).parts[0]} to <2 x i64>")
+    words = ir.emit(f"bitcast <{VECTOR_LENGTH} x i8> {_boolean(ir, _bits(ir, condition)).parts[0]} to <2 x i64>")
     products = (
         ir.emit(f"mul i64 {ir.emit(f'extractelement <2 x i64> {words}, i64 {half}')}, {_GATHER}") for half in (0, 1)
     )
@@ -102,13 +102,13 @@ def load(ir: Builder, elements: Value, length: Value, index: Value, count: Value
     ir.guard(ir.emit(f"icmp ult i64 {high}, {length.parts[0]}"), "an index is out of range")
     if element_type(index).low < 0:
         ir.guard(ir.emit(f"icmp sge i64 {low}, 0"), "an index is negative")
-    start = first if slope > 0 else ir.emit(f"sub i64 {first}, {LANES - 1}")
-    stored, result = f"<{LANES} x {storage(code)}>", Vector(each)
+    start = first if slope > 0 else ir.emit(f"sub i64 {first}, {VECTOR_LENGTH - 1}")
+    stored, result = f"<{VECTOR_LENGTH} x {storage(code)}>", Vector(each)
     address = ir.emit(f"getelementptr {storage(code)}, ptr {elements.parts[0]}, i64 {start}")
     vector = ir.emit(f"load {stored}, ptr {address}, align 1{tag}")
     if slope < 0:
-        order = ", ".join(f"i32 {i}" for i in reversed(range(LANES)))
-        vector = ir.emit(f"shufflevector {stored} {vector}, {stored} poison, <{LANES} x i32> <{order}>")
+        order = ", ".join(f"i32 {i}" for i in reversed(range(VECTOR_LENGTH)))
+        vector = ir.emit(f"shufflevector {stored} {vector}, {stored} poison, <{VECTOR_LENGTH} x i32> <{order}>")
     if stored != result.vector:
         vector = ir.emit(f"zext {stored} {vector} to {result.vector}")
     return Value(result, (vector,))
@@ -126,4 +126,4 @@ def _bits(ir: Builder, value: Value) -> str:
 
 def _boolean(ir: Builder, bits: str) -> Value:
     kind = Vector(Int(0, 1, _BOOLEAN))
-    return Value(kind, (ir.emit(f"zext <{LANES} x i1> {bits} to {kind.vector}"),))
+    return Value(kind, (ir.emit(f"zext <{VECTOR_LENGTH} x i1> {bits} to {kind.vector}"),))

@@ -425,7 +425,7 @@ def _attempt(t: Translator, work: Value, *arguments: Value) -> Value:
     return t.flow.merge(done)
 
 
-@_rule(intrinsics.sieve_at_once)
+@_rule(intrinsics.filter_at_once)
 def _filter_at_once(t: Translator, test: Value, argument: Value, first: Value, size: Value) -> Value:
     def passes() -> Value:
         numbers = Value(Vector(arithmetic.interval_of(first), slope=1), first.parts)

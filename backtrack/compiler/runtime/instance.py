@@ -13,12 +13,12 @@ from backtrack.compiler.codegen.builder import Reason
 from backtrack.compiler.codegen.meter import LONG_RANGE
 from backtrack.compiler.codegen.regions import FIELDS, FULL, POLL, REGIONS
 from backtrack.compiler.runtime.export import Exporter
-from backtrack.compiler.runtime.marshal import Arena, OutOfRoom, SignatureMismatch
+from backtrack.compiler.runtime.marshal import Arena, SignatureMismatch
 from backtrack.compiler.signals import Unsupported
 from backtrack.compiler.types.environment import Field, Getter
 from backtrack.compiler.types.typeof import Reserve
 from backtrack.compiler.types.types import Type, Unset, stride
-from backtrack.errors import Bailout
+from backtrack.errors import Bailout, OutOfRoom
 
 FIRST_ROOM = 1 << 20
 """The bytes that a program first gets for its state, and for each region."""

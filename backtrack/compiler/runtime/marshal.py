@@ -32,7 +32,7 @@ from backtrack.compiler.types.types import (
     layout,
     stride,
 )
-from backtrack.errors import Bailout
+from backtrack.errors import Bailout, OutOfRoom
 from backtrack.introspect.objects import attributes
 
 Columns = list[Sequence[Any]]
@@ -50,10 +50,6 @@ class SignatureMismatch(Bailout):
 
     def __str__(self) -> str:
         return super().__str__() or "a value that does not fit the compiled code"
-
-
-class OutOfRoom(Bailout):
-    """An instance has too little memory, or code for short loops only. The next one that is made gets further."""
 
 
 class Arena:

@@ -96,7 +96,7 @@ release_scratch = _intrinsic("(): free the lists that did not outlive their call
 attempt = _intrinsic(
     "(work, *arguments): call work, or give False as soon as a callback reads a view or changes a list"
 )
-sieve_at_once = _intrinsic("(test, argument, first, size): the mask of the numbers that pass, by vectors, or else -1")
+filter_at_once = _intrinsic("(test, argument, first, size): the mask of the numbers that pass, by vectors, or else -1")
 never = _intrinsic("(): False, but code that depends on it still counts towards the types")
 require_readable = _intrinsic("(value, source): decline a value that Python could not be given back as it is")
 

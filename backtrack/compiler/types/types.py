@@ -18,7 +18,7 @@ from backtrack.compiler.signals import Unsupported
 LEAST, GREATEST = -(1 << 63), (1 << 63) - 1
 LONGEST = (1 << 31) - 1
 """The most elements in a list."""
-LANES = 16
+VECTOR_LENGTH = 16
 """The elements of a vector."""
 ENCODING = "utf-32-le", "surrogatepass"
 TEXT_CONSTANT = re.compile(r"@text\.([0-9a-f]*)")
@@ -72,7 +72,7 @@ class Int(Type):
 
 @attrs.frozen
 class Vector(Type):
-    """`LANES` integers: all of them, or if they form a ramp whose slope is 1 or -1, the first."""
+    """`VECTOR_LENGTH` integers: all of them, or if they form a ramp whose slope is 1 or -1, the first."""
 
     each: Int = attrs.field()
     slope: int = 0
@@ -88,7 +88,7 @@ class Vector(Type):
 
     @property
     def vector(self) -> str:
-        return f"<{LANES} x i{self.bits}>"
+        return f"<{VECTOR_LENGTH} x i{self.bits}>"
 
     @property
     def formats(self) -> tuple[str, ...]:

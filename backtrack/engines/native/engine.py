@@ -3,6 +3,7 @@
 import copy
 import itertools
 import time
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import attrs
@@ -15,7 +16,7 @@ from backtrack.engines.history import Order, patched
 from backtrack.engines.native.kernels.batched import BatchedKernel
 from backtrack.engines.native.kernels.depth_first import BATCH, DepthFirstKernel
 from backtrack.engines.native.positions import Positions
-from backtrack.engines.native.programs import instance_for, require_private
+from backtrack.engines.native.programs import instance_for, poll_for, require_private
 from backtrack.engines.piece import Piece, Span
 from backtrack.engines.python.state import State
 from backtrack.engines.statistics import Statistics, trimmed
@@ -43,12 +44,14 @@ class _Slice(NamedTuple):
     batch_level: int
 
 
-def native_engine(state: State, goal: Goal, max_depth: int, in_turn: bool, may_compile: bool) -> "NativeEngine | None":
+def native_engine(
+    state: State, goal: Goal, max_depth: int, levels: int, in_turn: bool, may_compile: bool
+) -> "NativeEngine | None":
     """Return an engine for a state that is as at first. With `in_turn`, it calls `holds` only when Python would."""
     kernel = BatchedKernel if goal.any_order and not defines(state.problem, "downdate") else DepthFirstKernel
     goal = copy.copy(goal)
     instance = instance_for(
-        kernel(state.problem, state.depth, max_depth, goal), *["in turn"] * in_turn, may_compile=may_compile
+        kernel(state.problem, state.depth, max_depth, levels, goal), *["in turn"] * in_turn, may_compile=may_compile
     )
     if instance and may_compile:
         require_private(instance, state.history)
@@ -64,6 +67,8 @@ class NativeEngine:
         self._instance, self._state, self._goal = instance, state, goal
         self._positions = Positions(instance)
         self._fuel, self._batch_level = FIRST_FUEL, 0
+        self.called_off: Callable[[], bool] = bool
+        """Tells a hook that takes long whether to give up."""
         self._used: int | None = 0  # how far down `levels` has been written, unless a bailout has lost that
 
     @property
@@ -182,7 +187,7 @@ class NativeEngine:
     def _replay(self, piece: Piece) -> None:
         self._place(piece)
         self._instance.set(fuel=0)
-        self._instance.run()
+        self._instance.run(poll_for(self.called_off))
 
     def _apply(self, piece: Piece) -> None:
         instance = self._instance
@@ -202,7 +207,7 @@ class NativeEngine:
         if "batched" in self.flags:
             instance.set(subtrees=0, patience=settings.fuel, batch_level=settings.batch_level)
         self._used = None
-        instance.run()
+        instance.run(poll_for(self.called_off))
         self._used = instance["deepest"] + 1
         if instance["unbalanced"]:
             raise Unbalanced

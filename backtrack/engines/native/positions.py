@@ -8,7 +8,9 @@ from backtrack.compiler.runtime.instance import Instance
 from backtrack.compiler.runtime.marshal import SignatureMismatch
 from backtrack.compiler.types.types import GREATEST
 from backtrack.engines.native.kernels.depth_first import LISTED, POOL
+from backtrack.engines.native.kernels.undo import TOO_DEEP
 from backtrack.engines.piece import Piece, Span, Untried, size
+from backtrack.errors import Bailout
 from backtrack.problem import bits
 
 
@@ -27,7 +29,7 @@ class Positions:
         if self._lazy:
             instance.set(width=GREATEST if piece.width is None else min(piece.width, GREATEST))
         if level > instance["limit"]:
-            raise SignatureMismatch
+            raise Bailout(TOO_DEEP)
         if not (piece.untried or self._lazy):
             return
         instance.write("x", piece.prefix)

@@ -1,7 +1,9 @@
 """Knuth's random probes in compiled code."""
 
+from collections.abc import Callable
+
 from backtrack.engines.native.kernels.probe import ProbeKernel
-from backtrack.engines.native.programs import instance_for
+from backtrack.engines.native.programs import instance_for, poll_for
 from backtrack.engines.piece import Piece
 from backtrack.engines.probe import GAVE_UP
 from backtrack.engines.python.state import State
@@ -18,11 +20,11 @@ class NativeProber:
         assert instance
         self._instance = instance
 
-    def run(self, seeds: range) -> list[list[int]]:
+    def run(self, seeds: range, called_off: Callable[[], bool]) -> list[list[int]]:
         """Return the log of one probe for each seed, or raise `Bailout`."""
         self._instance.reset()
         self._instance.set(first=seeds.start, stop=seeds.stop)
-        self._instance.run()
+        self._instance.run(poll_for(called_off))
         joined = list(self._instance["log"])
         children, logs, start = joined[1::2], [], 0
         if GAVE_UP in children:

@@ -1,12 +1,18 @@
 """Gets a kernel compiled around a problem."""
 
+import time
+from collections.abc import Callable
+
 from backtrack.compiler.pipeline import instantiate
 from backtrack.compiler.runtime.instance import Instance
 from backtrack.engines.history import History
 from backtrack.engines.native.kernels.undo import Undo
-from backtrack.errors import NotCompilable
+from backtrack.errors import CalledOff, NotCompilable
 from backtrack.introspect.objects import walk
 from backtrack.plugins.contract import defines, needs_restoring
+
+GRACE = 0.2
+"""The seconds that a slice is given to end by itself, so that its work is not lost."""
 
 
 def instance_for(kernel: Undo, *flags: str, may_compile: bool = True) -> Instance | None:
@@ -18,6 +24,17 @@ def instance_for(kernel: Undo, *flags: str, may_compile: bool = True) -> Instanc
         given.add("trail")
     key = type(problem), type(getattr(kernel, "goal", None))
     return instantiate(kernel, type(problem).__name__, key, given, may_compile)
+
+
+def poll_for(called_off: Callable[[], bool]) -> Callable[[], None]:
+    """Return what a run that starts now is to call from a hook that takes long."""
+    started = time.perf_counter()
+
+    def poll() -> None:
+        if time.perf_counter() > started + GRACE and called_off():
+            raise CalledOff
+
+    return poll
 
 
 def require_private(instance: Instance, history: History) -> None:

@@ -25,7 +25,7 @@ from backtrack.compiler.stdlib.intrinsics import (
     view,
 )
 from backtrack.compiler.types.typeof import Reserve
-from backtrack.compiler.types.types import GREATEST, LANES
+from backtrack.compiler.types.types import GREATEST, VECTOR_LENGTH
 from backtrack.engines.goal import Goal
 from backtrack.engines.native.kernels.depth_first import NATURAL, DepthFirstKernel, add
 from backtrack.problem import Problem
@@ -35,15 +35,15 @@ BLOCK = 512
 ROOM = 2 * BLOCK + 8
 LEVELS = 128
 """The most levels below the root of a subtree."""
-WIDTH = 3 * LANES
+WIDTH = 3 * VECTOR_LENGTH
 """The longest range that a node can hold as a mask."""
 WORDS = 8
 """The most attributes that may change."""
 
 
 class BatchedKernel(DepthFirstKernel):
-    def __init__(self, problem: Problem, depth: int, max_depth: int, goal: Goal) -> None:
-        super().__init__(problem, depth, max_depth, goal)
+    def __init__(self, problem: Problem, depth: int, max_depth: int, levels: int, goal: Goal) -> None:
+        super().__init__(problem, depth, max_depth, levels, goal)
         self.stacks: Any = Reserve(ROOM * (LEVELS + 2))
         self.sizes: Any = Reserve(LEVELS + 2, NATURAL)
         self.counts: Any = Reserve(LEVELS + 2, NATURAL)
@@ -139,8 +139,8 @@ class BatchedKernel(DepthFirstKernel):
         else:
             self.expect_range(domain)
             mask, size = 0, min(len(domain), WIDTH)
-            for start in range(0, size, LANES):
-                some = assume_range(min(size - start, LANES), 1, LANES)
+            for start in range(0, size, VECTOR_LENGTH):
+                some = assume_range(min(size - start, VECTOR_LENGTH), 1, VECTOR_LENGTH)
                 mask |= self.filter(x, domain.at(start), domain.step, some) << start
             mask = assume_range(mask, 0, (1 << limit_of(size)) - 1)
             self.put(place, mask, domain.start, domain.step)

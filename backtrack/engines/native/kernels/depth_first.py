@@ -1,7 +1,7 @@
 """Algorithm B as it is compiled around a plugin's hooks. Each `if` on the goal or a flag is settled while compiling.
 
-It differs from `algorithm_b.py` in that it looks ahead. A mispredicted branch costs more than a test, so it filters up
-to `LANES` candidates through `holds` into a mask, and then walks the mask. It also lists a lazy domain at once. Both
+It differs from `algorithm_b.py` in that it looks ahead. A mispredicted branch costs more than a test, so it filters a
+vector of candidates through `holds` into a mask, and then walks the mask. It also lists a lazy domain at once. Both
 are right only if the state that they have read is the same when each candidate's turn comes. So that state is watched,
 and its checksum is compared after each `downdate`, unless LLVM has proved that `downdate` undoes `update`.
 """
@@ -12,9 +12,11 @@ from backtrack.compiler.stdlib.intrinsics import (
     any_order,
     as_expected,
     assume_range,
+    bail_out,
     checksum,
     each_result,
     expect,
+    filter_at_once,
     has_flag,
     is_known,
     is_lazy,
@@ -26,7 +28,6 @@ from backtrack.compiler.stdlib.intrinsics import (
     release_scratch,
     require_readable,
     set_flag,
-    sieve_at_once,
     spent,
     tracking_reads,
     unchecked,
@@ -35,7 +36,7 @@ from backtrack.compiler.stdlib.intrinsics import (
 )
 from backtrack.compiler.stdlib.sequences import Bits
 from backtrack.compiler.types.typeof import Reserve
-from backtrack.compiler.types.types import GREATEST, LANES, LEAST, Int
+from backtrack.compiler.types.types import GREATEST, LEAST, VECTOR_LENGTH, Int
 from backtrack.engines.goal import NODE, REJECTED, SOLUTION, Goal
 from backtrack.engines.native.kernels.undo import Undo
 from backtrack.engines.rng import shuffle
@@ -54,8 +55,8 @@ NATURAL = Int(0, GREATEST)
 
 
 class DepthFirstKernel(Undo):
-    def __init__(self, problem: Problem, depth: int, max_depth: int, goal: Goal) -> None:
-        super().__init__(problem, depth, max_depth)
+    def __init__(self, problem: Problem, depth: int, max_depth: int, levels: int, goal: Goal) -> None:
+        super().__init__(problem, depth, max_depth, levels)
         self.goal = goal
         size = self.limit + 2
         # A field's type comes from its first value, so those that Python sets start at their greatest.
@@ -325,9 +326,9 @@ class DepthFirstKernel(Undo):
             if is_lazy(domain):
                 self.watch()
                 if (self.goal.lists or self.goal.traces) and end - start == LONGEST_LAZY:
-                    raise MemoryError
+                    bail_out("a generator has more candidates than are listed in advance")
             if end == POOL:
-                raise MemoryError
+                bail_out("there is no room for more candidates")
             self.pool[end] = value
             end += 1
         self.tops[self.level + 1] = assume_range(end, 0, POOL)
@@ -353,7 +354,7 @@ class DepthFirstKernel(Undo):
             return tracking_reads(self.filter_bits, self.prefix(), as_expected("mask", left))
         if self.in_turn:
             return self.try_in_turn(step, left)
-        first, size = self.lasts[level] - (left - 1) * step, min(as_expected("size", left), LANES)
+        first, size = self.lasts[level] - (left - 1) * step, min(as_expected("size", left), VECTOR_LENGTH)
         self.bases[level], self.lefts[level] = first, assume_range(left - size, 0, left)
         return tracking_reads(self.filter, self.prefix(), first, step, size)
 
@@ -369,16 +370,16 @@ class DepthFirstKernel(Undo):
 
     @unchecked
     def filter(self, x: Any, first: int, step: int, size: int) -> Any:
-        """Return the mask of those that hold, of up to `LANES` candidates."""
+        """Return the mask of those that hold, of up to `VECTOR_LENGTH` candidates."""
         self.watch()
         mask = -1
         if has_flag("holds") and not self.listed and is_known(step) and step == 1:
-            mask = sieve_at_once(self.problem.holds, x, self.value(first), size)
+            mask = filter_at_once(self.problem.holds, x, self.value(first), size)
         if mask < 0:
             mask = 0
             for position in range(size):
                 mask |= bool(self.problem.holds(x, self.value(first + position * step))) << position
-        mask = assume_range(mask & (1 << size) - 1, 0, (1 << LANES) - 1)
+        mask = assume_range(mask & (1 << size) - 1, 0, (1 << VECTOR_LENGTH) - 1)
         self.rejected += size - len(Bits(mask))
         return mask
 
@@ -388,7 +389,7 @@ class DepthFirstKernel(Undo):
         shuffled = self.goal.shuffles and self.seed < GREATEST
         size, position, stride = self.orders[level] if shuffled else (left, 0, 1)
         first = self.lasts[level] - (size - 1) * step
-        for _ in range(1 if self.goal.traces else min(left, LANES)):
+        for _ in range(1 if self.goal.traces else min(left, VECTOR_LENGTH)):
             self.bases[level] = first + position * step
             value = self.value(first + position * step)
             position += stride - size if position >= size - stride else stride

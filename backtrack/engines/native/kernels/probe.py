@@ -4,14 +4,14 @@ from typing import Any
 
 from backtrack.compiler.stdlib.intrinsics import release_scratch
 from backtrack.compiler.types.types import GREATEST
-from backtrack.engines.native.kernels.undo import Undo
+from backtrack.engines.native.kernels.undo import AMPLE, Undo
 from backtrack.engines.probe import MAX_PROBE_WIDTH, probe
 from backtrack.problem import Problem
 
 
 class ProbeKernel(Undo):
     def __init__(self, problem: Problem, depth: int, prefix: tuple[Any, ...]) -> None:
-        super().__init__(problem, depth, depth)
+        super().__init__(problem, depth, depth, AMPLE)
         self.prefix = list(prefix)
         self.x: list[Any] = []
         self.first = self.stop = GREATEST

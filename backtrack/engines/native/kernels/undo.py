@@ -1,31 +1,33 @@
 """What all kernels share: the way down to a child, and the way back."""
 
+import operator
 from typing import Any
 
-from backtrack.compiler.stdlib.intrinsics import has_flag, restore, scalars, top, unchecked, undo
+from backtrack.compiler.stdlib.intrinsics import bail_out, has_flag, restore, scalars, top, unchecked, undo
 from backtrack.compiler.types.typeof import Reserve
 from backtrack.compiler.types.types import GREATEST
 from backtrack.problem import Problem
 
-DEEPEST = 1 << 24
-"""The levels that there is room for. Below them the search goes on in Python."""
+AMPLE = 1 << 21
+"""Up to this depth there is room for every level from the start. A greater one is most likely a loose bound."""
+TOO_DEEP = "there is no room for another level"
 
 
 class Undo:
     """Steps down and up. Under the flag "trail", the plugin has no `downdate`, and this undoes its `update`."""
 
-    def __init__(self, problem: Problem, depth: int, max_depth: int) -> None:
+    def __init__(self, problem: Problem, depth: int, max_depth: int, levels: int) -> None:
         self.problem = problem
         self.full_depth = min(depth, GREATEST)
         self.depth = min(self.full_depth, max_depth)
-        self.limit = min(self.depth, DEEPEST)
+        self.limit = self.depth if self.depth <= AMPLE else min(self.depth, levels)
         self.saved: Any = Reserve(self.limit)
         self.trail_marks: Any = Reserve(self.limit)
 
     @unchecked
     def update(self, x: Any, value: Any) -> None:
         if len(x) == self.limit:
-            raise MemoryError
+            bail_out(TOO_DEEP)
         if has_flag("trail"):
             self.saved[len(x)] = scalars()
             if has_flag("writes lists"):
@@ -45,4 +47,4 @@ class Undo:
         return bool(self.problem.is_solution(x)) if has_flag("is_solution") else len(x) == self.full_depth
 
     def weight(self, x: Any) -> int:
-        return int(self.problem.weight(x) | 0)
+        return operator.index(self.problem.weight(x))
