@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from backtrack.errors import CheckpointError, ContractError, NotCompilable, OptionError, Timeout, WorkerError
 from backtrack.problem import Prefix, Problem, bits
-from backtrack.results import Approximation, Best, Estimate, Profile, Progress
+from backtrack.results import Approximation, Best, Estimate, Explanation, Profile, Progress
 from backtrack.verbs.count import count, profile
 from backtrack.verbs.enumerate import first, solutions, walk
 from backtrack.verbs.optimize import maximize, minimize
@@ -14,6 +14,7 @@ from backtrack.verbs.solve import solve
 if TYPE_CHECKING:
     from backtrack.tree import Tree, trace
     from backtrack.verbs.estimate import estimate
+    from backtrack.verbs.explain import explain
 
 __all__ = [
     "Approximation",
@@ -21,6 +22,7 @@ __all__ = [
     "CheckpointError",
     "ContractError",
     "Estimate",
+    "Explanation",
     "NotCompilable",
     "OptionError",
     "Prefix",
@@ -33,6 +35,7 @@ __all__ = [
     "bits",
     "count",
     "estimate",
+    "explain",
     "first",
     "maximize",
     "minimize",
@@ -44,7 +47,12 @@ __all__ = [
 ]
 
 
-_LATER = {"estimate": "backtrack.verbs.estimate", "trace": "backtrack.tree", "Tree": "backtrack.tree"}
+_LATER = {
+    "explain": "backtrack.verbs.explain",
+    "estimate": "backtrack.verbs.estimate",
+    "trace": "backtrack.tree",
+    "Tree": "backtrack.tree",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -17,7 +17,7 @@ class Profile:
     mems: int | None = None
     """Reads and writes of list elements, if they were counted."""
     engine: str = attrs.field(default="python", eq=False)
-    """`"native"` if compiled code ran."""
+    """`"native"` if compiled code visited most of the nodes."""
     complete: bool = True
     """False if the search was cut short, so that the tree is larger than this."""
 
@@ -92,3 +92,32 @@ class Progress:
     engine: str = "python"
     reason: str | None = None
     """Why the plugin is interpreted, or kept on one core, once that is known."""
+
+
+@attrs.frozen(kw_only=True)
+class Explanation:
+    """How a plugin will run, and why. `str` gives it in sentences, with the file and line of each obstacle."""
+
+    name: str
+    compiled: bool
+    """Whether machine code does most of the work."""
+    parallel: bool
+    merged: bool = False
+    """Whether equal states are searched only once. They never are: every node is visited."""
+    engine_reason: str | None = None
+    """Why it is interpreted or, if it is compiled, why some of the work went back to the interpreter."""
+    parallel_reason: str | None = None
+    """Why it stays on one core."""
+    questions: tuple[str, ...] = ()
+    """What looks like a slip, such as a method whose name is nearly that of a hook."""
+
+    def __str__(self) -> str:
+        if not self.compiled:
+            engine = f"is interpreted: {self.engine_reason}"
+        else:
+            engine = "is compiled." + (
+                f" Now and then it is interpreted: {self.engine_reason}" if self.engine_reason else ""
+            )
+        cores = "runs on all cores." if self.parallel else f"runs on one core, because {self.parallel_reason}."
+        states = "merges equal states." if self.merged else "visits every node: equal states are not merged."
+        return "\n".join([f"{self.name} {engine}", f"It {cores}", f"It {states}", *self.questions])

@@ -19,7 +19,6 @@ from types import CellType, CodeType
 from typing import Any, NamedTuple
 
 from backtrack.engines.piece import Patch
-from backtrack.engines.python.undo import changed_by_update
 from backtrack.errors import HistoryDependent
 from backtrack.introspect.objects import ATOMS, LEAVES, Attributes, parts, refill
 from backtrack.introspect.reach import Foreign, Reach, names_in
@@ -175,13 +174,9 @@ class History:
         """Return the cached functions that read what `update` may change. They keep state that we cannot see."""
         if not self.reach.cached:
             return []
-        changing = {variable.name for variable in changed_by_update(self.problem)}
-        stale = []
-        for function in self.reach.cached:
-            names = names_in(function.__code__)
-            if changing & (Reach(self.problem, names.attributes).names | names.globals):
-                stale.append(Foreign(f"a cache of {function.__name__}", True))
-        return stale
+        update = Uses(Reach(self.problem, ["update"], SPARE_HOOKS).functions)
+        reads = ((it, Reach(self.problem, names_in(it.__code__).attributes).names) for it in self.reach.cached)
+        return [Foreign(f"a cache of {it.__name__}", True) for it, names in reads if any(map(update.changes, names))]
 
 
 def patched(old: Any, data: Any) -> Any:

@@ -180,7 +180,7 @@ class Search:
 
     def reset(self, anew: bool) -> None:
         """Put back all that the hooks have changed, outside the problem too. With `anew`, prepare another copy."""
-        self.state.x.clear()
+        self.state.rewind()
         self.state.history.reach.shared.restore()
         if anew:
             self.spec = self.spec._replace(compiles=False)

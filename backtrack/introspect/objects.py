@@ -46,14 +46,14 @@ def is_opaque(cls: type) -> bool:
     )
 
 
-def walk(roots: Iterable[Any], found: Contents) -> Contents:
-    """Add to `found` all that can be reached from the roots. What is there already is not looked into."""
+def walk(roots: Iterable[Any], found: Contents, stop: object = None) -> Contents:
+    """Add to `found` all that can be reached from the roots. Do not look into `stop`, or what is there."""
     pending = list(roots)
     for thing in pending:
         cls: Any = type(thing)
         if cls in LEAVES or id(thing) in found:
             continue
-        held = thing.copy() if cls is list else _reader(cls)(thing)
+        held: Any = thing.copy() if cls is list else None if thing is stop else _reader(cls)(thing)
         found[id(thing)] = thing, held
         inside = held if cls is list else parts(held)
         if not LEAVES.issuperset(map(type, inside)):

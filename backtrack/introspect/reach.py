@@ -1,5 +1,6 @@
 """All the code and data that some methods of an object can reach. It goes by names, and so errs towards too much."""
 
+import ast
 import builtins
 import dis
 import functools
@@ -20,6 +21,7 @@ REFLECTION = frozenset({"getattr", "setattr", "delattr", "hasattr", "vars", "__d
 _OPERATORS = {f"__{name}__" for name in ("getattr", "getattribute", "setattr", "call", "getitem", "setitem", "len")}
 _OPERATORS |= {"__iter__", "__contains__", "__bool__"}
 _DATA = frozenset({list, tuple, set, frozenset, dict, CodeType})
+_ON_ATTRIBUTES = "_ATTR", "_METHOD"
 _BUILTINS = vars(builtins)
 
 
@@ -56,20 +58,26 @@ class Reach:
         self.foreign: list[Foreign] = []
         self.names = set(methods)
         """The attributes that may be used, of any object."""
-        self.own = Snapshot([], {id(subject): (subject, None)})
+        self.own = Snapshot([], {})
         """The subject's attributes."""
-        self.shared = Snapshot([], {id(subject): (subject, None)})
+        self.shared = Snapshot([], {})
         """The globals, and the attributes of classes and modules."""
+        self._subjects_names, self._methods = set(methods), set[int]()
+        """The attributes that the subject's own methods name, and the ids of those methods."""
+        self._lent = False
+        """Whether other code may have the subject in hand."""
         self._spare, self._assigned = frozenset(spare), set[str]()
         self._namespaces = {base: set[str]() for base in type(subject).__mro__ if is_users(base)}
         """The user's classes and modules, each with the names that have been taken in."""
         self._named: set[Any] = set()
         """Those of them that the code has in hand, and so may give new attributes."""
+        self._reflects = False
         self._globals: set[tuple[int, str]] = set()
         self._explore()
         self._share_aliases()
         self.borders: Contents = {key: (thing, None) for key, (thing, _) in self.shared.contents.items()}
         """What the subject's own state stops short of."""
+        self.borders[id(subject)] = subject, None
         self.own.contents |= self.borders
 
     def own_now(self) -> Snapshot:
@@ -80,7 +88,7 @@ class Reach:
 
     def _explore(self) -> None:
         """Take in data by the names in the code, and the code in that data, until there is no more of either."""
-        met, looked, own = set(), {self.own: 1, self.shared: 1}, set[str]()
+        met, looked, own = set[int](), {self.own: 0, self.shared: 0}, set[str]()
         while True:
             for owner, known in self._namespaces.items():
                 for name in sorted(self._names_in(owner) - known):
@@ -102,9 +110,9 @@ class Reach:
 
     def _names_in(self, owner: Any) -> set[str]:
         members = vars(owner).keys()
-        names: set[str] = self.names & members
-        is_subjects = isinstance(owner, type) and isinstance(self.subject, owner)
-        if self._reflects:
+        is_subjects = self._is_subjects(owner)
+        names: set[str] = (self._subjects_names if is_subjects and not self._lent else self.names) & members
+        if self._reflects and (self._lent or not is_subjects):
             names |= {name for name in members if not name.endswith("__")} - self._spare
         if is_subjects:
             names |= _OPERATORS & members
@@ -114,19 +122,22 @@ class Reach:
             names |= {name for name in self._assigned if not hasattr(owner, name)}
         return names
 
-    def _own_names(self) -> set[str]:
-        return self.names | attributes(self.subject).keys() | {"__dict__"} if self._reflects else self.names
+    def _is_subjects(self, owner: object) -> bool:
+        return owner in type(self.subject).__mro__
 
-    @property
-    def _reflects(self) -> bool:
-        return not REFLECTION.isdisjoint(self.names)
+    def _own_names(self) -> set[str]:
+        if not self._lent:
+            return self._subjects_names
+        return self.names | attributes(self.subject).keys() | {"__dict__"} if self._reflects else self.names
 
     def _take_member(self, owner: Any, name: str) -> None:
         member = vars(owner).get(name)
+        if self._is_subjects(owner) and hasattr(type(member), "__get__"):
+            self._methods.update([id(member)] if type(member) is FunctionType else walk([member], {}, self.subject))
         if type(member) is FunctionType or not hasattr(type(member), "__get__"):
-            self.shared.add(owner, name)
+            self.shared.add(owner, name, self.subject)
         elif type(member) not in (MemberDescriptorType, GetSetDescriptorType):
-            walk([member], self.shared.contents)
+            walk([member], self.shared.contents, self.subject)
 
     def _take_own(self, name: str) -> bool:
         """Take in an attribute of the subject, if it has or may get one of this name. Tell whether that is settled.
@@ -141,20 +152,25 @@ class Reach:
             except AttributeError:
                 if name not in self._assigned:
                     return False
-            self.own.add(subject, name)
+            self.own.add(subject, name, self.subject)
         elif type(default) is FunctionType:
             if getattr(getattr(subject, name), "__func__", getattr(subject, name)) is not default:
-                self.own.add(subject, name)
+                self.own.add(subject, name, self.subject)
         elif not hasattr(type(default), "__get__") and not name.endswith("__"):
             if getattr(subject, name) is not default:
-                self.own.add(subject, name)
+                self.own.add(subject, name, self.subject)
             elif name in self._assigned:
-                self.own.add(Globals(vars(subject)), name)  # so as not to see the value that the class has
+                self.own.add(
+                    Globals(vars(subject)), name, self.subject
+                )  # so as not to see the value that the class has
             else:
                 return False
         return True
 
     def _meet(self, thing: Any) -> None:
+        self._lent |= thing is self.subject or (
+            isinstance(thing, type) and self._is_subjects(thing) and is_users(thing)
+        )
         if isinstance(thing, FunctionType) and is_users(thing):
             self._read(thing)
         elif is_code(thing):
@@ -177,8 +193,13 @@ class Reach:
     def _read(self, function: FunctionType) -> None:
         self.functions.append(function)
         found, scope = names_in(function.__code__), function.__globals__
-        self.names |= found.attributes | (found.globals & REFLECTION)
-        self._assigned |= found.assigned
+        quoted = reflected(function)
+        self._reflects |= quoted is None
+        self.names.update(found.attributes, quoted or ())
+        self._assigned.update(found.assigned, quoted or ())
+        if id(function) in self._methods:
+            self._subjects_names |= found.attributes
+            self._lent |= _lends_self(function.__code__) or quoted != set()
         if "__class__" in found.attributes or "type" in found.globals:
             self._named.add(type(self.subject))
         for name, *chain in found.chains:
@@ -189,13 +210,13 @@ class Reach:
             elif isinstance(thing, ModuleType) and not is_users(thing):
                 for attribute in chain:
                     thing = getattr(thing, attribute, None) if isinstance(thing, ModuleType) else thing
-                walk([thing], self.shared.contents)
+                walk([thing], self.shared.contents, self.subject)
             elif (id(scope), name) not in self._globals:
                 self._globals.add((id(scope), name))
-                self.shared.add(Globals(scope), name)
+                self.shared.add(Globals(scope), name, self.subject)
         for name in found.imports:
             if name in sys.modules:
-                walk([sys.modules[name]], self.shared.contents)
+                walk([sys.modules[name]], self.shared.contents, self.subject)
             elif not is_pure(name):
                 self.foreign.append(Foreign(name, is_unrepeatable(name)))
 
@@ -208,7 +229,21 @@ class Reach:
                 for owner, names in (Globals(function.__globals__), found.globals), (cls, found.attributes):
                     for name in names:
                         if not isinstance(self.own.held(getattr(owner, name, None)), tuple | None):
-                            self.shared.add(owner, name)
+                            self.shared.add(owner, name, self.subject)
+
+
+def reflected(function: FunctionType) -> set[str] | None:
+    """Return the attributes that a function gives in quotes to `getattr` or the like, or None if it may use any."""
+    found = names_in(function.__code__)
+    if REFLECTION.isdisjoint(found.globals) and REFLECTION.isdisjoint(found.attributes):
+        return set()
+    from backtrack.introspect.source import definition
+
+    nodes = list(ast.walk(tree)) if (tree := definition(function)) else []
+    calls = [node for node in nodes if isinstance(node, ast.Call) and getattr(node.func, "id", "").endswith("attr")]
+    quoted = [call.args[1].value for call in calls if len(call.args) > 1 and isinstance(call.args[1], ast.Constant)]
+    mentions = sum(getattr(node, "id", getattr(node, "attr", None)) in REFLECTION for node in nodes)
+    return set(map(str, quoted)) if len(quoted) == mentions > 0 else None
 
 
 @functools.lru_cache(maxsize=4096)
@@ -220,7 +255,7 @@ def names_in(code: CodeType) -> Names:
         operation = step.opname
         if operation.endswith(("_GLOBAL", "_NAME")) and operation != "IMPORT_NAME":
             chains.append([step.argval])
-        elif operation.endswith(("_ATTR", "_METHOD", "IMPORT_FROM")):
+        elif operation.endswith((*_ON_ATTRIBUTES, "IMPORT_FROM")):
             attributes.add(step.argval)
             if chained:
                 chains[-1].append(step.argval)
@@ -234,3 +269,24 @@ def names_in(code: CodeType) -> Names:
     inner = [names_in(constant) for constant in code.co_consts if isinstance(constant, CodeType)]
     found = Names(*(frozenset[Any]().union(*column) for column in zip(own, *inner)))  # type: ignore[arg-type]
     return found._replace(chains=tuple(sorted(found.chains)))
+
+
+@functools.lru_cache(maxsize=4096)
+def _lends_self(code: CodeType, name: str | None = None) -> bool:
+    """Tell whether a method may do anything with its first argument but use an attribute of it."""
+    if name is None and not code.co_argcount:
+        return True
+    name = name or code.co_varnames[0]
+    loads = "LOAD_DEREF" if name in (*code.co_cellvars, *code.co_freevars) else "LOAD_FAST"
+    steps = [step for step in dis.get_instructions(code) if step.opname not in ("EXTENDED_ARG", "COPY")]
+    for step, following in itertools.pairwise(steps):
+        *earlier, last = step.argval if isinstance(step.argval, tuple) and step.argval else [step.argval]
+        if loads in step.opname and (
+            name in earlier or (last == name and not following.opname.endswith(_ON_ATTRIBUTES))
+        ):
+            return True
+    return any(
+        _lends_self(inner, name)
+        for inner in code.co_consts
+        if isinstance(inner, CodeType) and name in inner.co_freevars
+    )

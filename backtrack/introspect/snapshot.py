@@ -47,12 +47,12 @@ class Snapshot:
             if getattr(owner, name, ABSENT) is not value:
                 assign(owner, name, value)
 
-    def add(self, owner: object, name: str) -> None:
+    def add(self, owner: object, name: str, stop: object) -> None:
         """Take in another variable, as it is now. The borders must have been given for this snapshot alone."""
         self.variables.append(Variable(owner, name))
         self.values.append(value := getattr(owner, name, ABSENT))
         if type(value) not in LEAVES:
-            walk([value], self.contents)
+            walk([value], self.contents, stop)
 
     def held(self, thing: object) -> Any:
         """Return the shallow copy of an object, or None."""

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from types import CodeType, FunctionType
 from typing import NamedTuple
 
-from backtrack.introspect.reach import REFLECTION, names_in
+from backtrack.introspect.reach import names_in, reflected
 from backtrack.introspect.source import Definition, definition
 
 _READERS = frozenset({"len", "enumerate", "zip", "sum", "min", "max", "any", "all", "sorted", "reversed"})
@@ -77,14 +77,16 @@ class Uses:
     def __init__(self, functions: Iterable[FunctionType]) -> None:
         self._by_name: dict[str, list[Use]] = {}
         self._unread: set[str] = set()
-        """The names in functions that have no source."""
+        """The names in functions that have no source, and those that are given to `getattr` or the like."""
         self.reflects = False
         """Whether they may use attributes without naming them."""
         self.orders_new_sets = self.makes_strings = False
         """Whether they may make sets whose order shows, and whether they may make strings."""
         for function in functions:
             names, tree = names_in(function.__code__), definition(function)
-            self.reflects |= not REFLECTION.isdisjoint(names.globals | names.attributes)
+            quoted = reflected(function)
+            self.reflects |= quoted is None
+            self._unread |= quoted or set()
             self.makes_strings |= not _STRING_MAKERS.isdisjoint(names.globals) or _has_strings(
                 function.__code__, function.__doc__
             )
@@ -108,6 +110,10 @@ class Uses:
 
     def may_assign(self, name: str) -> bool:
         return self.reflects or name in self._unread or any(use.assigns for use in self.of(name))
+
+    def changes(self, name: str) -> bool:
+        """Tell whether an attribute of this name is seen to be assigned or changed."""
+        return any(isinstance(use.node, ast.Attribute) and _changes_plainly(use) for use in self.of(name))
 
     def place_of_change(self, name: str) -> str | None:
         """Return the file and the line where a name is most likely changed, or else where it is used."""

@@ -1,9 +1,14 @@
 """The error for a name that is not known."""
 
 import difflib
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from types import FunctionType
 
 from backtrack.errors import OptionError
+from backtrack.introspect.origins import is_users
+from backtrack.introspect.reach import Reach
+from backtrack.plugins.contract import HOOKS, defines
+from backtrack.problem import Problem
 
 
 def unknown(kind: str, name: str, known: Collection[str], where: str = "") -> OptionError:
@@ -14,3 +19,18 @@ def unknown(kind: str, name: str, known: Collection[str], where: str = "") -> Op
     else:
         advice = f"; choose from {', '.join(known)}" if known else ""
     return OptionError(f"there is no {kind} {name!r}{where}{advice}")
+
+
+def misspelt_hooks(problem: Problem) -> Iterator[str]:
+    """Yield a question for each method that nothing calls, and whose name is nearly that of a hook which is missing."""
+    import difflib
+
+    missing = [hook for hook in HOOKS if not defines(problem, hook)]
+    used = Reach(problem, [*HOOKS, "depth"]).names
+    for cls in filter(is_users, type(problem).__mro__):
+        for name, member in vars(cls).items():
+            if isinstance(member, FunctionType) and name not in used and not name.endswith("__"):
+                spelt = name.lower().strip("_")
+                for hook in difflib.get_close_matches(spelt, missing, 1, 0.8):
+                    place = f"{member.__code__.co_filename}, line {member.__code__.co_firstlineno}"
+                    yield f"Nothing calls {cls.__name__}.{name} ({place}): did you mean the hook {hook}?"

@@ -13,12 +13,8 @@ from typing import Any
 
 import cloudpickle
 
-from backtrack.engines.search import Search
-from backtrack.errors import NotDistributable
-from backtrack.introspect.fingerprint import fingerprint
 from backtrack.introspect.objects import attributes
 from backtrack.introspect.origins import is_installed
-from backtrack.introspect.snapshot import is_code
 from backtrack.problem import Problem
 
 _CACHED = type(functools.cache(len))
@@ -58,24 +54,6 @@ def unpack(package: bytes) -> Any:
         if lines != linecache.getlines(file):
             linecache.cache[file] = sum(map(len, lines)), None, lines, file  # with no date, it is never reloaded
     return pickle.loads(data)
-
-
-def signature(search: Search, ordered: bool) -> str:
-    """Return a digest of all that the hooks can read at the start of a search, which a worker must match.
-
-    If it is `ordered`, the order of the sets counts wherever the hooks may see it.
-    """
-    search.state.rewind()
-    history = search.state.history
-    snapshots = history.reach.own, history.reach.shared
-    named = (pair for it in snapshots for pair in zip((name for _, name in it.variables), it.values))
-    data = sorted((name, fingerprint(value, stop=history.problem)) for name, value in named if not is_code(value))
-    if not ordered:
-        return fingerprint(data)
-    if history.uses.orders_new_sets and history.holds_hashed_by_chance():
-        raise NotDistributable("its hooks make sets, whose order may be another in another process: sort them")
-    orders = [list(it) for snapshot in snapshots for sets in history.ordered_sets(snapshot).values() for it in sets]
-    return fingerprint([data, orders], stop=history.problem)
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]

@@ -20,8 +20,9 @@ from backtrack.results import Best
 from backtrack.running import worker
 from backtrack.running.frontier import Entry, Frontier
 from backtrack.running.job import Found, Traversal
+from backtrack.running.shipment import Shipment, shipment_for
 from backtrack.running.solution_refs import SolutionRef, decode_best, decode_solution, encode_best
-from backtrack.running.worker import Failure, Reply, Request, Shipment, WorkerState
+from backtrack.running.worker import Failure, Reply, Request, WorkerState
 
 LONGEST = 0.25
 """The seconds of a job, while all workers have enough to do."""
@@ -188,7 +189,7 @@ class ProcessPool(Pool):
     def __init__(self, width: int, search: Search) -> None:
         import loky
 
-        shipment = _shipment(search)
+        shipment = shipment_for(search)
         shipment.require_spec()
         with contextlib.ExitStack() as undo:
             try:
@@ -215,7 +216,7 @@ class ExternalPool(Pool):
     """The caller's own executor. Its width shows in who replies, so spare jobs are kept out to find more workers."""
 
     def __init__(self, executor: Executor, limit: int | None, search: Search) -> None:
-        super().__init__(executor, 1, search, _shipment(search))
+        super().__init__(executor, 1, search, shipment_for(search))
         self._limit = limit
         self._seen: dict[str, float] = {}
 
@@ -236,18 +237,6 @@ class ExternalPool(Pool):
         while self._seen[oldest := next(iter(self._seen))] < now:
             del self._seen[oldest]
         self.width = min(len(self._seen), self._limit or len(self._seen))
-
-
-def _shipment(search: Search) -> Shipment:
-    """Return all that a worker in another process needs. If that cannot be had, it matters only to such a worker."""
-    from backtrack.running.pickling import pack, signature
-
-    try:
-        return Shipment(pack(search.spec), signature(search, ordered=not search.spec.compiles))
-    except NotDistributable as refusal:
-        return Shipment(str(refusal))
-    except Exception as error:
-        return Shipment(f"the problem cannot be sent to another process: {error!r}")
 
 
 def _serve(parent: int) -> None:

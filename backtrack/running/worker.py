@@ -2,20 +2,18 @@
 
 import collections
 import contextlib
-import io
-import os
 import threading
 import time
 import traceback
-import uuid
 from collections.abc import Iterator
 
 import attrs
 
-from backtrack.engines.search import Search, SearchSpec
+from backtrack.engines.search import Search
 from backtrack.errors import HistoryDependent, NotDistributable, WorkerError
 from backtrack.introspect.objects import is_plain
 from backtrack.running.job import MOST_VALUES, Found, Job, Work
+from backtrack.running.shipment import Shipment, set_up, this_process
 from backtrack.running.solution_refs import SolutionRef, decode_best, encode_best, encode_solution
 
 KEPT = 4
@@ -23,33 +21,10 @@ KEPT = 4
 MOST_REFS = 20
 """The most solutions in one job that are sent to another process though their values are not plain."""
 
-_NONCE = uuid.uuid4().hex
 _lock = threading.Lock()
 _remote: collections.OrderedDict[str, "WorkerState"] = collections.OrderedDict()
 local: dict[str, "WorkerState"] = {}
 """The searches that were started in this process, by their names."""
-
-
-def this_process() -> str:
-    """Return a name that no other process has, on any machine."""
-    return f"{_NONCE}/{os.getpid()}"
-
-
-@attrs.frozen
-class Shipment:
-    """Tells a worker which search its jobs belong to."""
-
-    spec: bytes | str = ""
-    """The packed `SearchSpec`, or why it cannot be sent."""
-    signature: str = ""
-    """What the search must be like once it has been set up."""
-    name: str = attrs.Factory(lambda: uuid.uuid4().hex)
-    home: str = attrs.Factory(this_process)
-
-    def require_spec(self) -> bytes:
-        if isinstance(self.spec, str):
-            raise NotDistributable(self.spec)
-        return self.spec
 
 
 @attrs.frozen
@@ -208,27 +183,8 @@ def _admitted(shipment: Shipment) -> WorkerState:
     """Return the search of another process, once it is known to be the same here."""
     with _lock:
         if shipment.name not in _remote:
-            _remote[shipment.name] = WorkerState(_set_up(shipment))
+            _remote[shipment.name] = WorkerState(set_up(shipment))
             if len(_remote) > KEPT:
                 _remote.popitem(last=False)
         _remote.move_to_end(shipment.name)
         return _remote[shipment.name]
-
-
-def _set_up(shipment: Shipment) -> Search:
-    from backtrack.running.pickling import signature, unpack
-
-    package = shipment.require_spec()
-    try:
-        spec: SearchSpec = unpack(package)
-        ordered = not spec.compiles
-        with contextlib.redirect_stdout(io.StringIO()):  # the caller has seen what `initialize` prints
-            search = Search(spec)
-    except Exception as error:
-        raise NotDistributable(f"a worker cannot set up the problem: {error!r}") from error
-    if signature(search, ordered) != shipment.signature:
-        raise NotDistributable(
-            "initialize builds another state each time; if it draws random numbers, give it a seed, "
-            "and if it follows the order of a set of strings, sort the set"
-        )
-    return search

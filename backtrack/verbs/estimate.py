@@ -133,7 +133,6 @@ class _Estimator:
                 steady = [it for it in timings if it.tier is timing.tier and it.steady and it.nodes]
                 if timing.tier is not Tier.INTERPRETING and sum(it.seconds for it in steady) >= SLICES * SLICE:
                     break
-        search.state.unwind()
         search.reset(anew=False)
         self._compiled, self._insists = search.tiering.compiled, spec.engine == "native"
         last = [it for it in timings if it.nodes and (it.tier is Tier.COMPILED) == (timings[-1].tier is Tier.COMPILED)]
@@ -152,7 +151,6 @@ class _Estimator:
                 levels = list(enumerate(sizes(log), len(spec.prefix)))
                 samples.append((sum(size * prober.costs[level] for level, size in levels), sum(sizes(log))))
             monitor.check()
-        search.state.unwind()
         search.reset(anew=False)
 
     def count_nodes(self) -> None:

@@ -10,7 +10,7 @@ from backtrack.engines import tiering
 from backtrack.engines.native.engine import NativeEngine
 from backtrack.engines.search import Search
 from backtrack.errors import Bailout
-from backtrack.running import pools, worker
+from backtrack.running import pools, shipment, worker
 
 
 class Shuffling(concurrent.futures.Executor):
@@ -49,7 +49,7 @@ def restless(seed, scatter=False):
         return found
 
     def pool(width, search):
-        return pools.Pool(executor, width, search, worker.Shipment())
+        return pools.Pool(executor, width, search, shipment.Shipment())
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(tiering, "_records", {})

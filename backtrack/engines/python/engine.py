@@ -123,8 +123,9 @@ class PythonEngine:
             return None
         candidates = self._floor if self.done else self._untried
         own = tuple(map(domains.untried_of, candidates))
-        if self.done and isinstance(floor := piece.untried[piece.floor], Span):  # it may have ended sooner
-            own = (Span(floor.start + (piece.width or 0)),)
+        if self.done and isinstance(floor := piece.untried[piece.floor], Span):
+            # A replay is to ask for as many candidates as this job did, which may be one more than there were.
+            own = (Span(floor.start + piece.width if piece.width is not None else own[0].start + 1),)  # type: ignore[union-attr]
         left = piece.advanced(tuple(state.x), own, ())
         generators = [it.source for it, untried in zip(candidates, own) if isinstance(untried, Span)]  # type: ignore[attr-defined]
         left = state.verify(left, generators)

@@ -1,0 +1,74 @@
+"""`explain`: how a plugin will run, and which of its lines stands in the way of more."""
+
+import time
+
+from backtrack.engines.goal import Count, First, Goal, List, Maximize, Minimize, Solve
+from backtrack.engines.search import Search, SearchSpec
+from backtrack.errors import HistoryDependent, NotCompilable, NotDistributable, OptionError
+from backtrack.plugins.spelling import misspelt_hooks
+from backtrack.problem import Problem
+from backtrack.results import Explanation
+from backtrack.running.frontier import Frontier
+from backtrack.running.job import Job, Traversal
+from backtrack.running.shipment import shipment_for
+
+TRIAL = 0.5
+"""The most seconds of the search that are run."""
+GOALS: dict[str, type[Goal]] = {"solutions": List} | {
+    goal.name: goal for goal in (Count, First, Solve, Maximize, Minimize)
+}
+
+
+def explain(problem: Problem, verb: str = "count") -> Explanation:
+    """Tell whether a search with this verb will be compiled and use all cores and, if not, why not.
+
+    It runs the first half second of the search. What shows only later is in the `reason` of a `Progress`.
+    """
+    if verb not in GOALS:
+        raise OptionError(f"verb must be one of {', '.join(GOALS)}, not {verb!r}")
+    spec, refusal = SearchSpec(problem, GOALS[verb](), "native"), None
+    try:
+        search = Search(spec)
+    except NotCompilable as error:
+        search, refusal = Search(spec._replace(engine="python")), str(error)
+    alone, frontier = None, Frontier(search.goal, Traversal(search.whole._replace(last=False)))
+    try:
+        _trial(search, frontier)
+    except HistoryDependent as setback:
+        alone = str(setback)
+    finally:
+        search.reset(anew=False)
+    sums = frontier.found.statistics
+    compiled = 2 * sums.native_nodes >= sums.nodes and search.tiering.compiled
+    alone = alone or (search.obstacle.reason if search.obstacle else None)
+    if not (alone or compiled):
+        try:
+            shipment_for(search).require_spec()
+        except NotDistributable as error:
+            alone = str(error)
+    return Explanation(
+        name=type(problem).__name__,
+        compiled=compiled,
+        parallel=not alone,
+        engine_reason=refusal or search.tiering.reason,
+        parallel_reason=alone,
+        questions=tuple(misspelt_hooks(problem)),
+    )
+
+
+def _trial(search: Search, frontier: Frontier) -> None:
+    """Search for a while in jobs that grow from one node, and check each as that of a worker is checked."""
+    nodes, deadline = 1, time.perf_counter() + TRIAL
+
+    def is_late() -> bool:
+        return time.perf_counter() > deadline
+
+    while not search.foreign and not is_late() and (entry := frontier.claim()):
+        best = frontier.found.statistics.best
+        job = Job(search, entry.work, (best.value,) if best else None, lambda: search.nodes >= nodes or is_late())  # noqa: B023
+        job.nodes = nodes
+        while not job.over and (search.can_stop or not is_late()):
+            job.step()
+        entry.work.adapt(frontier.pace, job.found, finished=not job.left)
+        frontier.commit(entry, job.found, job.left)
+        nodes += (nodes + 1) // 2
