@@ -168,8 +168,8 @@ def _cell(cell: CellType) -> list[Any]:
 
 
 def _function(function: FunctionType) -> tuple[Any, ...]:
-    if not is_users(function):
-        return (function.__code__,)
+    if not is_users(function):  # a decorator's wrapper has the user's function in its closure
+        return function.__code__, *(function.__closure__ or ())
     defaults = itertools.chain(function.__defaults__ or (), (function.__kwdefaults__ or {}).values())
     return function.__code__, *(function.__closure__ or ()), *defaults
 
