@@ -51,7 +51,9 @@ def full_name(thing: Any) -> str:
     """Return the name of a class, a function or a module, with that of its module."""
     if isinstance(thing, ModuleType):
         return thing.__name__.lstrip("_")
-    module = thing.__globals__.get("__name__") if isinstance(thing, FunctionType) else getattr(thing, "__module__", None)
+    module = (
+        thing.__globals__.get("__name__") if isinstance(thing, FunctionType) else getattr(thing, "__module__", None)
+    )
     module = module or type(thing).__module__
     return f"{module.lstrip('_')}.{getattr(thing, '__name__', type(thing).__name__)}"
 
