@@ -3,9 +3,6 @@
 import concurrent.futures
 import contextlib
 import itertools
-import os
-import signal
-import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import Executor, Future
@@ -20,6 +17,7 @@ from backtrack.results import Best
 from backtrack.running import worker
 from backtrack.running.frontier import Entry, Frontier
 from backtrack.running.job import Found, Traversal
+from backtrack.running.processes import end_processes, start_processes
 from backtrack.running.shipment import Shipment, shipment_for
 from backtrack.running.solution_refs import SolutionRef, decode_best, decode_solution, encode_best
 from backtrack.running.worker import Failure, Reply, Request, WorkerState
@@ -187,13 +185,11 @@ class ProcessPool(Pool):
     """For work in the interpreter. The processes take a while to start, and until then the caller works on."""
 
     def __init__(self, width: int, search: Search) -> None:
-        import loky
-
         shipment = shipment_for(search)
         shipment.require_spec()
         with contextlib.ExitStack() as undo:
             try:
-                executor = loky.ProcessPoolExecutor(width, initializer=_serve, initargs=(os.getpid(),))
+                executor = start_processes(width)
                 super().__init__(executor, width, search, shipment)
                 undo.callback(self.shut_down)
                 self._warm_ups = [self._send(Request(shipment, next(self._numbers), None)) for _ in range(width)]
@@ -209,7 +205,7 @@ class ProcessPool(Pool):
             sent.entry.running = False
         self._running.clear()  # loky fails to kill its workers once a job of theirs has been cancelled
         super().shut_down()
-        self._executor.shutdown(kill_workers=True)  # type: ignore[call-arg]
+        end_processes(self._executor)
 
 
 class ExternalPool(Pool):
@@ -237,15 +233,3 @@ class ExternalPool(Pool):
         while self._seen[oldest := next(iter(self._seen))] < now:
             del self._seen[oldest]
         self.width = min(len(self._seen), self._limit or len(self._seen))
-
-
-def _serve(parent: int) -> None:
-    """Start a worker process: it leaves Ctrl-C to its parent, and ends with it, even if that is killed."""
-
-    def follow() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.1)
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=follow, daemon=True).start()
