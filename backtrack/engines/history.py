@@ -14,15 +14,16 @@ import copy
 import functools
 import math
 import operator
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from types import CellType, CodeType
 from typing import Any, NamedTuple
 
 from backtrack.engines.piece import Patch
 from backtrack.errors import HistoryDependent
+from backtrack.introspect.changes import changeable
 from backtrack.introspect.objects import ATOMS, LEAVES, Attributes, parts, refill
 from backtrack.introspect.reach import Foreign, Reach, names_in
-from backtrack.introspect.snapshot import ABSENT, Path, Sight, Snapshot, assign, differences, is_code, watch
+from backtrack.introspect.snapshot import ABSENT, Path, Sight, Snapshot, assign, differences, is_code
 from backtrack.introspect.uses import Uses
 from backtrack.plugins.contract import SEARCH_HOOKS, SPARE_HOOKS
 from backtrack.problem import Problem
@@ -47,7 +48,7 @@ class History:
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self.reach = Reach(problem, SEARCH_HOOKS, SPARE_HOOKS)
+        self.reach = Reach.of(problem, SEARCH_HOOKS, SPARE_HOOKS)
         self.obstacle: Obstacle | None = None
         """Why the state has needed a patch, if it ever has."""
 
@@ -73,9 +74,10 @@ class History:
         return Obstacle(f"its hooks use {name}{_at(place)}", not unrepeatable)
 
     @functools.cached_property
-    def shared_watch(self) -> Callable[[], bool] | None:
-        """A quick test of whether the data in globals and classes has changed, or None if the hooks use none."""
-        return watch(self.reach.shared)
+    def unobserved(self) -> bool:
+        """Whether nothing outside the problem can show that a hook has run."""
+        reach = self.reach
+        return not (reach.foreign or (reach.shared_watch and changeable(reach, reach.shared)))
 
     def shared_change(self) -> str | None:
         """Say which global or attribute of a class holds something else than it did at first, if any does."""

@@ -118,6 +118,11 @@ class Search:
         return self._active is not self._native
 
     @property
+    def in_step(self) -> bool:
+        """Whether no hook has been called since the last report."""
+        return self.interpreting and self._python.in_step
+
+    @property
     def foreign(self) -> Obstacle | None:
         """What the hooks may do that a replay would do again. Code that compiles does nothing of the kind."""
         return None if self._native else self.state.history.foreign
@@ -173,7 +178,7 @@ class Search:
 
     def pin(self, reason: str, interpret: bool = False) -> None:
         """Never stop from here on. With `interpret`, compile no more either."""
-        self.pinned = reason
+        self.pinned, self._python.watched = reason, interpret
         if self.tiering.tier is not Tier.REFUSED and (interpret or self.goal.shuffles):
             self._native = None
             self.tiering.refuse(reason)

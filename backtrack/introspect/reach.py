@@ -2,18 +2,20 @@
 
 import ast
 import builtins
+import copy
 import dis
 import functools
 import inspect
 import itertools
+import operator
 import sys
-from collections.abc import Iterable
-from types import CodeType, FunctionType, GetSetDescriptorType, MemberDescriptorType, ModuleType
+from collections.abc import Callable, Iterable, Iterator
+from types import BuiltinFunctionType, CodeType, FunctionType, GetSetDescriptorType, MemberDescriptorType, ModuleType
 from typing import Any, NamedTuple
 
 from backtrack.introspect.objects import Contents, attributes, is_opaque, walk
 from backtrack.introspect.origins import adopt, full_name, is_pure, is_unrepeatable, is_users
-from backtrack.introspect.snapshot import ABSENT, Globals, Snapshot, is_code
+from backtrack.introspect.snapshot import ABSENT, Globals, Snapshot, Variable, is_code, watch
 
 REFLECTION = frozenset({"getattr", "setattr", "delattr", "hasattr", "vars", "__dict__", "attrgetter", "methodcaller"})
 """The names by which code can get at attributes that it does not name."""
@@ -23,6 +25,8 @@ _OPERATORS |= {"__iter__", "__contains__", "__bool__"}
 _DATA = frozenset({list, tuple, set, frozenset, dict, CodeType})
 _ON_ATTRIBUTES = "_ATTR", "_METHOD"
 _BUILTINS = vars(builtins)
+REMEMBERED = 32
+_latest: dict[object, "Reach"] = {}
 
 
 class Foreign(NamedTuple):
@@ -74,10 +78,61 @@ class Reach:
         self._reflects = False
         self._globals: set[tuple[int, str]] = set()
         self._explore()
-        self._share_aliases()
-        self.borders: Contents = {key: (thing, None) for key, (thing, _) in self.shared.contents.items()}
+        self._aliases = list(self._spare_data())
+        self._has_aliases = bool(self._aliased())
+        for owner, name in self._aliased():
+            self.shared.add(owner, name, subject)
+        self._shared_borders: Contents = {key: (thing, None) for key, (thing, _) in self.shared.contents.items()}
+        self._outline = self._take_outline()
+        self._set_borders()
+
+    @classmethod
+    def of(cls, subject: object, methods: tuple[str, ...], spare: tuple[str, ...]) -> "Reach":
+        """The same, but far quicker if the last subject of this class had the same code and shared data."""
+        key = type(subject), methods, spare
+        earlier = _latest.pop(key, None)
+        reach = (earlier and earlier._for(subject)) or cls(subject, methods, spare)
+        if id(subject) not in reach.shared.contents and not reach._has_aliases:
+            _latest[key] = earlier if earlier and reach.shared is earlier.shared else reach._template()
+            if len(_latest) > REMEMBERED:
+                _latest.pop(next(iter(_latest)), None)
+        return reach
+
+    @functools.cached_property
+    def shared_watch(self) -> Callable[[], bool] | None:
+        """A quick test of whether the shared data has changed, or None if there is none."""
+        return watch(self.shared)
+
+    def _template(self) -> "Reach":
+        """Return a copy that has let go of the subject, with what it takes to tell if it fits another."""
+        self.shared_watch  # noqa: B018 - every copy uses this one
+        template = copy.copy(self)
+        template.subject, template.own, template.borders = None, Snapshot([], {}), {}
+        return template
+
+    def _for(self, subject: object) -> "Reach | None":
+        shared = self.shared
+        if not all(
+            map(operator.is_, [getattr(owner, name, ABSENT) for owner, name in shared.variables], shared.values)
+        ):
+            return None
+        reach = object.__new__(Reach)
+        vars(reach).update(vars(self), subject=subject, own=Snapshot([], {}))
+        for name in sorted(reach._own_names()):
+            reach._take_own(name)
+        if reach._take_outline() != self._outline or reach._aliased() or (self.shared_watch and self.shared_watch()):
+            return None
+        reach._set_borders()
+        return reach
+
+    def _take_outline(self) -> object:
+        """Return all about the subject's data and the namespaces that `_explore` has gone by."""
+        kinds = {_kind(thing) for thing, _ in self.own.contents.values() if type(thing) not in _DATA}
+        return kinds, [len(vars(owner)) for owner in self._namespaces], [it.__code__ for it in self.functions]
+
+    def _set_borders(self) -> None:
+        self.borders: Contents = self._shared_borders | {id(self.subject): (self.subject, None)}
         """What the subject's own state stops short of."""
-        self.borders[id(subject)] = subject, None
         self.own.contents |= self.borders
 
     def own_now(self) -> Snapshot:
@@ -220,16 +275,26 @@ class Reach:
             elif not is_pure(name):
                 self.foreign.append(Foreign(name, is_unrepeatable(name)))
 
-    def _share_aliases(self) -> None:
-        """Count as shared what a spare method may have put into the subject's state from a global or from its class."""
+    def _spare_data(self) -> Iterator[Variable]:
+        """Yield the globals and the attributes of the class that a spare method may put into the subject's state."""
         cls = type(self.subject)
         for function in (getattr(cls, name, None) for name in self._spare):
             if type(function) is FunctionType:
-                found = names_in(function.__code__)
-                for owner, names in (Globals(function.__globals__), found.globals), (cls, found.attributes):
-                    for name in names:
-                        if not isinstance(self.own.held(getattr(owner, name, None)), tuple | None):
-                            self.shared.add(owner, name, self.subject)
+                found, scope = names_in(function.__code__), function.__globals__
+                for owner, names in (Globals(scope), found.globals & scope.keys()), (cls, found.attributes):
+                    values = ((name, getattr(owner, name, ABSENT)) for name in names)
+                    data = (name for name, it in values if not (it is ABSENT or is_code(it) or hasattr(it, "__get__")))
+                    yield from (Variable(owner, name) for name in data)
+
+    def _aliased(self) -> list[Variable]:
+        """Return those of them that the state does hold, and that can change. They count as shared."""
+        return [it for it in self._aliases if not isinstance(self.own.held(getattr(*it, None)), tuple | None)]
+
+
+def _kind(thing: Any) -> object:
+    if isinstance(thing, BuiltinFunctionType):
+        return full_name(thing)
+    return thing.__code__ if isinstance(thing, FunctionType) else thing if is_code(thing) else type(thing)
 
 
 def reflected(function: FunctionType) -> set[str] | None:

@@ -115,13 +115,19 @@ def blaming(problem: Problem, x: Prefix) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        import traceback  # it takes as long to import as a small search takes
-
-        hooks = {getattr(getattr(problem, hook), "__code__", None): hook for hook in HOOKS}
-        codes = (frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__))
-        # Only a domain leaves code to be run after it has returned.
-        blame(error, problem, next((hooks[code] for code in codes if code in hooks), "domain"), x)
+        blamed(error, problem, x)
         raise
+
+
+def blamed(error: Exception, problem: Problem, x: Prefix) -> Exception:
+    """Return an exception, with a note of the hook that its traceback shows."""
+    import traceback  # it takes as long to import as a small search takes
+
+    hooks = {getattr(getattr(problem, hook), "__code__", None): hook for hook in HOOKS}
+    codes = (frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__))
+    # Only a domain leaves code to be run after it has returned.
+    blame(error, problem, next((hooks[code] for code in codes if code in hooks), "domain"), x)
+    return error
 
 
 def blame(error: BaseException, problem: Problem, hook: str, x: Prefix) -> None:

@@ -49,7 +49,7 @@ class Run:
         self._checkpoint: Checkpoint | None = None
         self._remaining: RemainingEstimator | None = None
         self._started = False
-        self._changed = scheduler.search.state.history.shared_watch if goal.lazy else None
+        self._changed = scheduler.search.state.history.reach.shared_watch if goal.lazy else None
         self.monitor.status = self._status
         if self.monitor.reports or options.checkpoint is not None:
             scheduler.wants_stop = self._wants_stop

@@ -71,7 +71,7 @@ class Scheduler:
     @property
     def runs_ahead(self) -> bool:
         """Whether hooks may have been called that the reference run would call only after the last report."""
-        return self._job is None or not self.search.interpreting
+        return self._job is None or not self.search.in_step
 
     def advance(self, frontier: Frontier) -> None:
         """Get some work done. After `HistoryDependent` or `NotDistributable`, `recover` and use a new frontier."""

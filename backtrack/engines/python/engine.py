@@ -14,7 +14,7 @@ from backtrack.engines.python import domains
 from backtrack.engines.python.domains import Paced
 from backtrack.engines.python.state import Open, State
 from backtrack.engines.statistics import Statistics, trimmed
-from backtrack.plugins.contract import ENDLESS, as_weight, blaming, defines
+from backtrack.plugins.contract import ENDLESS, as_weight, blamed, blaming, defines
 from backtrack.results import Best
 
 SHORT = 16
@@ -34,6 +34,8 @@ class PythonEngine:
         self.state, self.goal = state, copy.copy(goal) if goal.optimizes else goal
         self._depth = min(state.depth, max_depth)
         self._haste = 1  # the nodes between two looks at the clock
+        self.watched = False
+        """Whether the caller is known to change what the hooks read, between reports."""
         self._followed: Piece | None = None
         self._untried: list[Iterator[Any]] = []
         self.done, self.nodes, self.solutions = True, 0, 0
@@ -41,6 +43,11 @@ class PythonEngine:
     @property
     def level(self) -> int:
         return len(self.state.x)
+
+    @property
+    def in_step(self) -> bool:
+        """Whether each slice ends with its first report, because the caller could tell if the hooks ran ahead."""
+        return self.goal.lazy and (self.watched or not self.state.history.unobserved)
 
     @property
     def is_diving(self) -> bool:
@@ -65,6 +72,7 @@ class PythonEngine:
         self._levels: list[int] = []
         self._found: list[Any] = []
         self._best: Best | None = None
+        self._error: Exception | None = None
         self._offered = 0  # the candidates of short domains, counted as they are taken
         self._tests = itertools.count()  # those of the others, counted as they are tried
         turns: list[Callable[[], object]] = [*[int] * (SHORT - 1), self._look_at_clock]
@@ -75,12 +83,14 @@ class PythonEngine:
         self._walk = self._algorithm_b()
 
     def run(self, seconds: float, nodes: int = ENDLESS, wanted: int = ENDLESS) -> list[Any]:
-        """A listing stops at each solution, and a walk at each node, so that no hook runs ahead of the caller."""
+        if self._error:
+            raise self._error
         levels, goal, problem, clock = self._levels, self.goal, self.state.problem, time.perf_counter
         visit = self._record_node if goal.traces else problem.is_solution if defines(problem, "is_solution") else None
         least = 0 if visit else self.state.depth  # spares most nodes a call
-        budget = left = 1 if goal.traces and goal.lazy else min(nodes, 1 << 29)  # small integers are the fastest
-        haste, self._enough = self._haste, self.solutions + wanted
+        budget = left = 1 if goal.traces and self.in_step else min(nodes, 1 << 29)  # small integers are the fastest
+        haste, self._enough = self._haste, ENDLESS if goal.lists else self.solutions + wanted
+        self._wanted = 1 if self.in_step else wanted
         self._deadline = deadline = clock() + seconds
         try:
             for x in self._walk:
@@ -100,8 +110,9 @@ class PythonEngine:
                 self.done = True
         except _Overdue:
             self._walk = self._algorithm_b()
-        except Exception:
-            with blaming(problem, self.state.x):
+        except Exception as error:
+            self._error = blamed(error, problem, self.state.x)
+            if not self._found:  # else the caller is first to have what came before it
                 raise
         finally:
             self._haste = 8 if budget - left > 100 else 1
@@ -115,6 +126,8 @@ class PythonEngine:
         return Statistics(trimmed(self._levels), self.solutions, tests, self._best)
 
     def stop(self) -> Piece | None:
+        if self._error:
+            raise self._error
         piece, state = self._piece, self.state
         if not self.done and piece.floor + len(self._untried) == len(state.x):
             self._enter()
@@ -194,7 +207,7 @@ class PythonEngine:
         if goal.accepts(problem, x):
             if not (goal.optimizes and goal.incumbent):
                 self._found.append(tuple(x))
-                return True
+                return len(self._found) >= self._wanted
             self._best = Best(goal.incumbent[0], tuple(x))
         return self.solutions >= self._enough
 

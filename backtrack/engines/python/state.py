@@ -56,7 +56,7 @@ class State:
 
     def unwind(self) -> None:
         """Undo the updates of a search that ends early, if they may have changed anything outside the problem."""
-        if self.x and (self.history.reach.foreign or ((changed := self.history.shared_watch) and changed())):
+        if self.x and (self.history.reach.foreign or ((changed := self.history.reach.shared_watch) and changed())):
             with contextlib.suppress(Exception):  # the search has its result or its error, and this must not hide it
                 while self.x:
                     self.mover.downdate(self.x, self.x.pop())
@@ -126,7 +126,7 @@ class State:
 
         Return the piece as it can travel, with a patch if it needs one, or else raise `HistoryDependent`.
         """
-        history, saved = self.history, self._saved.copy()
+        history, saved = self.history, self._snapshots()
         live, position = history.reach.own_now(), self._position(generators)
         self.require_set_order_unchanged(live)
         try:
@@ -137,7 +137,7 @@ class State:
         patch = history.patch(live, history.reach.own_now())
         history.apply(patch)
         generators = [it for it in opened if isinstance(it, Iterator)]
-        for before, after in [(position, self._position(generators)), *zip(saved, self._saved)]:
+        for before, after in [(position, self._position(generators)), *zip(saved, self._snapshots())]:
             history.require_alike(before, after)
         return piece._replace(patch=patch)
 
@@ -155,8 +155,11 @@ class State:
                 raise HistoryDependent(reason, tolerable=True, of_sets=True)
             history.obstacle = history.obstacle or Obstacle(reason, True)
 
+    def _snapshots(self) -> list[Snapshot]:
+        return self.mover.snapshots() if isinstance(self.mover, Undo) else []
+
     @property
-    def _saved(self) -> list[Snapshot]:
+    def _saved(self) -> list[Any]:
         return self.mover.saved if isinstance(self.mover, Undo) else []
 
     def _start(self) -> list[Any]:
