@@ -5,12 +5,15 @@ from pathlib import Path
 import hypothesis
 import pytest
 
+from backtrack.compiler import pipeline
 from backtrack.engines import tiering
 from backtrack.running import pools
 
 PHASES = set(hypothesis.Phase) - {hypothesis.Phase.explain}
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, phases=PHASES)
 hypothesis.settings.load_profile("seeded")
+
+pipeline.INTERNAL_ERRORS = ()  # a fault of the compiler is raised, where a user's search would go on in Python
 
 _cache = tempfile.TemporaryDirectory()
 os.environ.setdefault("BACKTRACK_CACHE", _cache.name)

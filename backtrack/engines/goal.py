@@ -26,6 +26,8 @@ class Goal:
     """Whether each rejected candidate is reported in the same way."""
     shuffles: ClassVar[bool] = False
     """Whether the domains can be shuffled by a seed."""
+    budgeted: ClassVar[bool] = False
+    """Whether slices are often to end at an exact number of nodes, and so should not fall short of it."""
     lazy: ClassVar[bool] = False
     """Whether the caller's code runs after each report, and so may change what the hooks read."""
     single: ClassVar[bool] = False
@@ -67,7 +69,7 @@ class First(Goal):
 
 class Solve(First):
     name = "solve"
-    shuffles = True
+    shuffles = budgeted = True
 
 
 class Probe(Goal):
@@ -78,7 +80,7 @@ class Probe(Goal):
 
 class Trace(Goal):
     name = "trace"
-    traces = True
+    traces = budgeted = True
 
 
 class TraceWithRejected(Trace):

@@ -68,6 +68,8 @@ class Search:
         self._prober: NativeProber | None = None
         if engine == "native" or spec.compiles:
             self._compile(may_compile=True)
+        elif spec.prefix and self.tiering.look_is_due():  # now, or the state would have to be set aside for it
+            self._tier_up(may_compile=False)
         self.whole = self._python.locate(spec.prefix) if spec.prefix else Piece()
         """The piece that is all of the search."""
         self.prefix = tuple(self.state.x)

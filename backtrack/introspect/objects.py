@@ -20,6 +20,8 @@ ATOMS = frozenset({int, bool, float, str, bytes, type(None)})
 LEAVES = ATOMS | {range, complex, object}
 """The classes whose instances hold nothing, and never change."""
 
+_ROWS = {list}, {tuple}
+
 Contents = dict[int, tuple[Any, Any]]
 """For the id of each object: the object, and a shallow copy of what it holds, or None if that is not looked at."""
 
@@ -56,8 +58,11 @@ def walk(roots: Iterable[Any], found: Contents, stop: object = None) -> Contents
         held: Any = thing.copy() if cls is list else None if thing is stop else _reader(cls)(thing)
         found[id(thing)] = thing, held
         inside = held if cls is list else parts(held)
-        if not LEAVES.issuperset(map(type, inside)):
-            pending += inside
+        if not LEAVES.issuperset(classes := set(map(type, inside))):
+            if len(inside) > 8 and classes in _ROWS and LEAVES.issuperset(map(type, itertools.chain(*inside))):
+                found |= {id(row): (row, row[:]) for row in inside if id(row) not in found}  # a table, more quickly
+            else:
+                pending += inside
         if cls is not list and _has_both(cls):
             pending.append(vars(thing))
     return found

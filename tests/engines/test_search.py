@@ -99,7 +99,7 @@ def test_compiling_in_mid_search_keeps_the_order(problem, cold, monkeypatch):
     search.load(search.whole)
     found = []
     while not search.done:
-        found += search.step()
+        found += search.step(wanted=1)
         if len(found) >= 17:
             monkeypatch.setattr(tiering, "WARM_UP", 0)
     assert not search.interpreting

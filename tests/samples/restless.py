@@ -56,7 +56,7 @@ def restless(seed, scatter=False):
         patch.setattr(
             Search,
             "step",
-            lambda it, nodes=99, wanted=1 << 60: step(it, min(nodes, chance.randint(1, longest)), wanted),
+            lambda it, nodes=99, *rest, **named: step(it, min(nodes, chance.randint(1, longest)), *rest, **named),
         )
         patch.setattr(NativeEngine, "run", run_or_bail_out)
         is_interpreting = lambda it: it.tier is tiering.Tier.INTERPRETING

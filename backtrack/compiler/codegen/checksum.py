@@ -9,6 +9,8 @@ from collections.abc import Iterable
 from backtrack.compiler.codegen.builder import Builder
 
 _ODD = 0x9E3779B97F4A7C15
+PRESENCE = 0x2545F4914F6CDD1D
+"""What an element of a resized list adds to its value, so that a zero counts too."""
 
 
 class Checksum:

@@ -6,7 +6,7 @@ from typing import Any
 
 from backtrack.compiler.codegen import arithmetic, vectors
 from backtrack.compiler.codegen.builder import storage
-from backtrack.compiler.codegen.checksum import Checksum
+from backtrack.compiler.codegen.checksum import PRESENCE, Checksum
 from backtrack.compiler.codegen.effects import Effects
 from backtrack.compiler.codegen.regions import CHECKSUM, Regions
 from backtrack.compiler.codegen.ssa import Flow, PendingEdges
@@ -225,28 +225,29 @@ class Memory:
         return STATE in kind.flags and DERIVED not in kind.flags and self.is_watched(kind.flags)
 
     def _account(self, sign: str, sequence: Value, position: Value) -> None:
-        """Add an element to the checksum, or take it off. It is read as bare words, as it may have no value yet."""
-        kind, checksum = list_of(sequence), self.checksum
+        """Add an element to the checksum, or take it off."""
+        kind, checksum, ir = list_of(sequence), self.checksum, self.ir
         if not self._is_watched(kind):
             return
         self.inference.note(self.inference.flags, "watches")
-        place, formats = self.address(sequence, position), kind.cell.type.formats
-        loads = ((storage(code), self.ir.offset(place, at)) for code, at in zip(formats, layout(formats)[0]) if code)
-        words = [
-            checksum.word(size, self.ir.emit(f"load {size}, ptr {at}{self.ir.tag(kind.root)}")) for size, at in loads
-        ]
-        identity = self.ir.emit(f"ptrtoint ptr {sequence.parts[0] if _is_resized(kind) else place} to i64")
+        place, element, tag = self.address(sequence, position), kind.cell.type, ir.tag(kind.root)
+        if not _is_resized(kind):
+            words = map(checksum.word, element.registers, ir.load(place, element, tag).parts)
+            checksum.add(sign, checksum.term(ir.emit(f"ptrtoint ptr {place} to i64"), words))
+            return
+        # It may have no value yet, so it is read as bare words. The elements may move, but the header does not.
+        stored = ((storage(code), at) for code, at in zip(element.formats, layout(element.formats)[0]) if code)
+        bare = [checksum.word(size, ir.emit(f"load {size}, ptr {ir.offset(place, at)}{tag}")) for size, at in stored]
+        header = ir.emit(f"shl i64 {ir.emit(f'ptrtoint ptr {sequence.parts[0]} to i64')}, 20")
+        content = ir.emit(f"add i64 {checksum.combined(bare)}, {PRESENCE}")
         if UNORDERED in kind.flags:
-            checksum.add(sign, checksum.scrambled(checksum.scrambled(checksum.combined([identity, *words]))))
-        else:  # the elements of a list that is resized may move, but its header does not
-            key = checksum.combined([*position.parts, identity]) if _is_resized(kind) else identity
-            checksum.add(sign, checksum.term(key, words))
+            checksum.add(sign, checksum.scrambled(checksum.scrambled(ir.emit(f"add i64 {header}, {content}"))))
+        else:
+            checksum.add(sign, checksum.term(ir.emit(f"add i64 {header}, {position.parts[0]}"), [content]))
 
     def _account_length(self, sequence: Value, size: str) -> None:
         """Bring the checksum up to date for a list that is about to have another length."""
-        [length], header = self.length(sequence).parts, self.ir.emit(f"ptrtoint ptr {sequence.parts[0]} to i64")
-        key, growth = self.ir.emit(f"or i64 {header}, 1"), self.ir.emit(f"sub i64 {size}, {length}")
-        self.checksum.add("add", self.checksum.term(key, [growth]))
+        [length] = self.length(sequence).parts
         for sign, start, stop in ("add", length, size), ("sub", size, length):
             self._account_each(sign, sequence, start, stop)
 

@@ -66,10 +66,10 @@ class NativeEngine:
         self.done, self.nodes = True, 0
         self._instance, self._state, self._goal = instance, state, goal
         self._positions = Positions(instance)
+        self._top: int | None = None  # the level of the last load
         self._fuel, self._batch_level = FIRST_FUEL, 0
         self.called_off: Callable[[], bool] = bool
         """Tells a hook that takes long whether to give up."""
-        self._used: int | None = 0  # how far down `levels` has been written, unless a bailout has lost that
 
     @property
     def level(self) -> int:
@@ -100,12 +100,18 @@ class NativeEngine:
         instance, before = self._instance, self.nodes
         enough = GREATEST if self._goal.lists or wanted == ENDLESS else min(self.solutions + wanted, GREATEST)
         batch_level = self._batch_level if nodes > 4 * self._fuel else GREATEST
-        settings = _Slice(self._fuel, min(before + nodes, GREATEST), enough, min(wanted, BATCH), batch_level)
+        fuel = self._fuel if self._goal.budgeted else min(self._fuel, nodes)  # each node takes some
+        settings = _Slice(fuel, min(before + nodes, GREATEST), enough, min(wanted, BATCH), batch_level)
         started = time.perf_counter()
         self._run(settings)
         self._slices.append(settings)
         self._live = self._live or instance.allocated
-        if instance["fuel"] <= 0 and instance["note_count"] < wanted and self.nodes - before < nodes:
+        if (
+            fuel == self._fuel
+            and instance["fuel"] <= 0
+            and instance["note_count"] < wanted
+            and self.nodes - before < nodes
+        ):
             self._pace(seconds / (time.perf_counter() - started + 1e-9), self.nodes - before)
         return self._found()
 
@@ -120,7 +126,7 @@ class NativeEngine:
         if self._stopped:
             return self._stopped
         instance = self._instance
-        levels = trimmed(list(instance.read("levels", instance["deepest"] + 1)))
+        levels = trimmed(list(instance.read("levels", self._written())))
         tests = instance["rejected"] + self.nodes - (self.nodes > 0 and not self._start[0].visited)
         return Statistics(levels, self.solutions, tests, self._best, self.nodes)
 
@@ -159,8 +165,9 @@ class NativeEngine:
 
     def _reset(self, piece: Piece) -> None:
         instance, (_, incumbent, seed) = self._instance, self._start
-        instance.write("levels", [0] * (self._written() if self._used is None else self._used))
-        self._used = 0
+        if self._top is not None:
+            instance.write("levels", [0] * self._written())
+        self._top = len(piece.prefix)
         if piece.patch:
             self._replay(piece)
             self._apply(piece)
@@ -172,10 +179,9 @@ class NativeEngine:
         self.done, self.nodes = False, 0
 
     def _written(self) -> int:
-        """Return how far down `levels` has been written. The kernel's fields are as they were before the slice."""
-        instance = self._instance
-        end, limit = max(instance["deepest"], instance["replay"]) + 2, instance["limit"] + 1
-        while end < limit and instance.read("levels", end + 1, end)[0]:
+        """Return a level from which on no node has been counted. Below the loaded node, no level is left out."""
+        end, limit = (self._top or 0) + 64, self._instance["limit"] + 1
+        while end < limit and self._instance.read("levels", end + 1, end)[0]:
             end *= 2
         return int(min(end, limit))
 
@@ -206,9 +212,7 @@ class NativeEngine:
         instance.set(found_count=0, note_count=0)
         if "batched" in self.flags:
             instance.set(subtrees=0, patience=settings.fuel, batch_level=settings.batch_level)
-        self._used = None
         instance.run(poll_for(self.called_off))
-        self._used = instance["deepest"] + 1
         if instance["unbalanced"]:
             raise Unbalanced
         self.nodes, self.done = instance["nodes"], bool(instance["done"])

@@ -91,7 +91,6 @@ class BatchedKernel(DepthFirstKernel):
                 level = highest = level + 1
         for below in range(1, lowest + 2):
             self.levels[self.level + below] += self.counts[below]
-        self.deepest = max(self.deepest, self.level + lowest + 1)
         self.nodes += nodes
         self.fuel -= work
         self.subtrees += 1

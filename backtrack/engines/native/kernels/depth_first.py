@@ -90,7 +90,7 @@ class DepthFirstKernel(Undo):
         self.wanted = BATCH
         # The statistics.
         self.levels: Any = Reserve(size, NATURAL)
-        self.nodes = self.solutions = self.deepest = 0
+        self.nodes = self.solutions = 0
         self.rejected = LEAST
         self.found: Any = Reserve(BATCH + size)
         self.notes: Any = Reserve(BATCH + 1)  # each solution's length, or each event's level and mark
@@ -135,8 +135,9 @@ class DepthFirstKernel(Undo):
             mask = assume_range(mask, 0, GREATEST)
             if self.filters and not mask and self.lefts[self.level]:  # B4
                 mask = self.refill()
-                if self.in_turn and mask:  # so that no slice ends between a `holds` and its `update`
+                if mask and not self.shortcut(mask):  # no slice ends between a `holds` and its `update`
                     return mask
+                mask = 0
             elif mask:
                 if not self.shortcut(mask):
                     return mask
@@ -164,9 +165,8 @@ class DepthFirstKernel(Undo):
         """Visit the node, and take its domain. Return those candidates that need no filter."""
         x = self.prefix()
         self.levels[self.level] += 1
-        self.deepest = max(self.deepest, self.level)
         self.nodes += 1
-        self.fuel = 0 if self.nodes == self.last else self.fuel - 1
+        self.fuel = 0 if self.goal.budgeted and self.nodes == self.last else self.fuel - 1
         solved = self.is_solution(x)
         if self.goal.traces:
             self.report(self.level, SOLUTION if solved else NODE)
