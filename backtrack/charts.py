@@ -15,8 +15,8 @@ from rich.table import Column, Table
 from backtrack.errors import OptionError
 from backtrack.output.files import Destination, format_of, replacing
 from backtrack.output.palette import BLUE, FAINT, MUTED, SERIES
+from backtrack.output.text import shown
 from backtrack.results import Approximation
-from backtrack.tree.text import shown
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -10,7 +10,7 @@ from typing import Any, TextIO
 
 import attrs
 
-from backtrack.tree.text import shown
+from backtrack.output.text import shown
 
 _AS_THEY_ARE = frozenset({int, bool, str, type(None)})
 

@@ -11,10 +11,10 @@ import networkx
 
 from backtrack.engines.goal import REJECTED, SOLUTION
 from backtrack.errors import OptionError
+from backtrack.output.text import shown
 from backtrack.tree.nodes import Event
 from backtrack.tree.origin import NoTrials
 from backtrack.tree.request import ExportRequest
-from backtrack.tree.text import shown
 
 MOST_VALUES = 250_000_000
 """The most values in all prefixes together, which grows as the square of the depth. Each takes 8 bytes."""

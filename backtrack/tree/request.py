@@ -10,11 +10,11 @@ import attrs
 from backtrack.engines.goal import REJECTED
 from backtrack.errors import OptionError
 from backtrack.introspect.objects import attributes, is_plain
+from backtrack.output.text import shown
 from backtrack.problem import Problem
 from backtrack.tree.choices import More
 from backtrack.tree.nodes import Event, Nodes, exact
 from backtrack.tree.origin import NoTrials, Origin
-from backtrack.tree.text import shown
 
 SMALL_TREE = 300
 SMALL_TEXT = 200_000

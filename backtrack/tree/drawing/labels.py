@@ -5,9 +5,9 @@ import functools
 from rich.cells import cell_len
 
 from backtrack.output.palette import BLUE, INK, PAPER
+from backtrack.output.text import shown
 from backtrack.tree.boards import BoardReader, Rows
 from backtrack.tree.drawing.scene import FONT_SIZE, LEADING, Board, Square, Text
-from backtrack.tree.text import shown
 
 _LETTER = 0.62
 """The width of a letter in a fixed-width font, in font sizes."""

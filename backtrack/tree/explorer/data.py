@@ -7,13 +7,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from backtrack.engines.goal import REJECTED
+from backtrack.output.text import shown
 from backtrack.plugins.contract import defines
 from backtrack.tree.boards import BoardReader
 from backtrack.tree.choices import Namer
 from backtrack.tree.nodes import Event, Kind
 from backtrack.tree.origin import NoTrials
 from backtrack.tree.request import ExportRequest
-from backtrack.tree.text import shown
 
 MOST_RENDERED, MOST_KEPT = 200_000_000, 20_000_000
 """The most characters that `render` is asked for, and that the page keeps. Later nodes go without a rendering."""
