@@ -1,14 +1,17 @@
 """A deep copy that is whole: its closures, bound methods and partials point at the copy."""
 
 import copy
+import functools
 import itertools
 from collections.abc import Container
 from types import BuiltinFunctionType, CellType, FunctionType, MethodWrapperType
 from typing import Any, TypeVar
 
-from backtrack.introspect.objects import LEAVES, Contents, attributes, parts, walk
+from backtrack.introspect.objects import LEAVES, Contents, attributes, parts, refill, shallow_copy, walk
 
 T = TypeVar("T")
+
+_FUNCTION_DATA = "__defaults__", "__kwdefaults__", "__dict__", "__qualname__"
 
 
 def clone(subject: T, names: Container[str] | None = None) -> T:
@@ -46,19 +49,45 @@ def _copied(held: dict[str, Any], subject: object, twin: object) -> dict[str, An
     memo |= {key: thing for key, (thing, _) in found.items() if key not in leading and key not in reached}
     cells = {key: CellType() for key in leading if isinstance(found[key][0], CellType)}
     functions = [function for function in functions if id(function) in leading]
-    closures = [function for function in functions if isinstance(function, FunctionType)]
-    for function in closures:
-        closure = tuple(cells.get(id(cell), cell) for cell in function.__closure__ or ())
-        memo[id(function)] = FunctionType(function.__code__, function.__globals__, function.__name__, None, closure)
-    for method in functions:
-        if not isinstance(method, FunctionType):
-            memo[id(method)] = getattr(copy.deepcopy(method.__self__, memo), method.__name__)
-    for function in closures:
-        for name in "__defaults__", "__kwdefaults__", "__dict__", "__qualname__":
-            setattr(memo[id(function)], name, copy.deepcopy(getattr(function, name), memo))
-    for key, cell in cells.items():
-        cell.cell_contents = copy.deepcopy(found[key][0].cell_contents, memo)
-    return copy.deepcopy(held, memo)
+    twins: dict[int, Any] = {}
+    settings = [(cell, "cell_contents", found[key][0].cell_contents) for key, cell in cells.items()]
+    for it in functions:
+        if isinstance(it, FunctionType):
+            closure = tuple(cells.get(id(cell), cell) for cell in it.__closure__ or ())
+            twins[id(it)] = FunctionType(it.__code__, it.__globals__, it.__name__, None, closure)
+            settings += [(twins[id(it)], name, getattr(it, name)) for name in _FUNCTION_DATA]
+        else:
+            twins[id(it)] = getattr(copy.deepcopy(it.__self__, memo), it.__name__)
+    copies: list[Any] = copy.deepcopy([held, *(value for _, _, value in settings)], memo)
+    _redirect([copies, *twins.values()], twins, [twin, *(thing for thing, _ in found.values())])
+    for (owner, name, _), value in zip(settings, copies[1:]):
+        setattr(owner, name, value)
+    return dict(copies[0])
+
+
+def _redirect(roots: list[Any], twins: dict[int, Any], borders: list[Any]) -> None:
+    """Replace each function in a deep copy by its twin. From Python 3.14, `deepcopy` ignores a function in its memo."""
+
+    def twin_of(thing: Any) -> Any:
+        if isinstance(thing, tuple | frozenset) and id(thing) not in twins:
+            base: Any = tuple if isinstance(thing, tuple) else frozenset
+            items = shallow_copy(thing)
+            twins[id(thing)] = base.__new__(type(thing), map(twin_of, items)) if has_twins(items) else thing
+        return twins.get(id(thing), thing)
+
+    def has_twins(held: Any) -> bool:
+        return any(twin_of(part) is not part for part in parts(held))
+
+    for thing, held in walk(roots, {id(it): (it, None) for it in borders}).values():
+        if not has_twins(held):
+            continue
+        if isinstance(thing, functools.partial):
+            keywords = {name: twin_of(value) for name, value in thing.keywords.items()}
+            thing.__setstate__((twin_of(thing.func), twin_of(thing.args), keywords, vars(thing)))  # type: ignore[attr-defined]
+        elif isinstance(held, dict):
+            refill(thing, type(held)((twin_of(key), twin_of(value)) for key, value in held.items()))
+        elif isinstance(held, list):
+            refill(thing, list(map(twin_of, held)))
 
 
 def _is_function(thing: object) -> bool:
