@@ -24,6 +24,8 @@ _OPERATORS = {f"__{name}__" for name in ("getattr", "getattribute", "setattr", "
 _OPERATORS |= {"__iter__", "__contains__", "__bool__"}
 _DATA = frozenset({list, tuple, set, frozenset, dict, CodeType})
 _ON_ATTRIBUTES = "_ATTR", "_METHOD"
+_ANNOTATORS = {"__annotate__", "__annotate_func__"}
+"""From Python 3.14 a class has such a function, which no hook calls, and whose closure holds all of the class."""
 _BUILTINS = vars(builtins)
 REMEMBERED = 32
 _latest: dict[object, "Reach"] = {}
@@ -173,6 +175,7 @@ class Reach:
             names |= _OPERATORS & members
         elif isinstance(owner, type):
             names |= {name for name in members if name.endswith("__") and inspect.isfunction(vars(owner)[name])}
+            names -= _ANNOTATORS
         if owner in self._named:
             names |= {name for name in self._assigned if not hasattr(owner, name)}
         return names

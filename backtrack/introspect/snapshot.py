@@ -63,7 +63,8 @@ def assign(owner: Any, name: str, value: Any) -> None:
     """Set or delete an attribute, without running any code of the owner's."""
     base: Any = type if isinstance(owner, type) else object
     if value is ABSENT:
-        base.__delattr__(owner, name)
+        with contextlib.suppress(AttributeError):  # what it seems to have may be its class's
+            base.__delattr__(owner, name)
     else:
         base.__setattr__(owner, name, value)
 
