@@ -12,6 +12,7 @@ from backtrack.verbs.optimize import maximize, minimize
 from backtrack.verbs.solve import solve
 
 if TYPE_CHECKING:
+    from backtrack import testing as testing
     from backtrack.tree import Tree, trace
     from backtrack.verbs.estimate import estimate
     from backtrack.verbs.explain import explain

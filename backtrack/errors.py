@@ -48,6 +48,12 @@ class HistoryDependent(Exception):
         """Whether the order of a set is in question. Only a new copy of the problem has that order again."""
 
 
+def undecorated(plugin: type, symptom: str) -> ContractError:
+    """Return the error for a class whose fields were never made into parameters."""
+    advice = f"write @attrs.define above `class {plugin.__name__}`, and give each parameter a type, as in `n: int = 8`"
+    return ContractError(f"{plugin.__name__} has no decorator, so {symptom}: {advice}")
+
+
 def check_count(option: str, value: Any) -> None:
     """Refuse a value for the option that is neither None nor a whole number from 1 up."""
     if value is not None and not (hasattr(value, "__index__") and value >= 1):

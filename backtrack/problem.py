@@ -3,72 +3,86 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
+from backtrack.errors import undecorated
+
 Prefix = Sequence[Any]
-"""The values chosen so far, one for each level. Hooks must not change it."""
+"""The type of `x`: the values chosen so far, one for each level. Hooks must not change it."""
 
 
 class Problem:
     """A search problem. Subclass it, and give it a `depth` and a `domain`; every other hook has a default.
 
+    Write `@attrs.define` or `@dataclasses.dataclass` above the class to make its fields the problem's parameters.
+
     In `holds`, `update` and `downdate`, `x` does not yet, or no longer, contain `value`. The other hooks see a node,
     the root included, with its updates made. A search works on a deep copy, so this object never changes.
+
+    Attributes:
+        depth: The greatest level, as an attribute, a field or a property. A plugin that has `is_solution` may leave it
+            out, and then each branch ends where no candidate holds.
+        board_symbols: What pictures draw for the marks on a board that `render` returns, as in `{"0": "♛"}`.
     """
 
     board_symbols: ClassVar[Mapping[str, str]] = {}
-    """What pictures draw for the marks on a board that `render` returns, as in `{"0": "♛"}`."""
 
     if TYPE_CHECKING:
+        depth: Any  # under any narrower type, checkers would refuse either a field or a property
 
-        @property
-        def depth(self) -> int:
-            """The greatest level: an attribute, a field or a property."""
+    else:
+
+        def __init__(self, /, *values, **named):
+            cls = type(self)
+            if super(Problem, cls).__init__ is not object.__init__:
+                super().__init__(*values, **named)
+            elif (values or named) and cls.__new__ is object.__new__:
+                raise undecorated(cls, "it takes no arguments")
 
     def initialize(self) -> None:
         """Build the state. This always runs in Python, so it may use anything."""
 
-    def domain(self, x: Prefix) -> Iterable[Any]:
+    def domain(self, x: Prefix, /) -> Iterable[Any]:
         """Return the candidates for level `len(x)`, in order."""
         raise NotImplementedError
 
-    def holds(self, x: Prefix, value: Any) -> bool:
-        """Tell whether `value` may extend `x`. This changes nothing."""
+    def holds(self, x: Prefix, value: Any, /) -> bool:
+        """Tell whether `value` may extend `x`. By default every value may."""
         return True
 
-    def update(self, x: Prefix, value: Any) -> None:
-        """Bring the state up to date with `value`."""
+    def update(self, x: Prefix, value: Any, /) -> None:
+        """Bring the state up to date with `value`, which is about to be added to `x`."""
 
-    def downdate(self, x: Prefix, value: Any) -> None:
+    def downdate(self, x: Prefix, value: Any, /) -> None:
         """Undo `update`. Without this hook, the engine restores every attribute that `update` changed."""
 
-    def is_solution(self, x: Prefix) -> bool:
+    def is_solution(self, x: Prefix, /) -> bool:
         """Tell whether `x` is a solution. The search goes on below it until `depth` or an empty domain."""
-        return len(x) == self.depth
+        return len(x) == self.depth  # type: ignore[no-any-return]
 
-    def weight(self, x: Prefix) -> int:
+    def weight(self, x: Prefix, /) -> int:
         """Return how many solutions `x` stands for, in a plugin that skips symmetric copies."""
         return 1
 
-    def objective(self, x: Prefix) -> Any:
+    def objective(self, x: Prefix, /) -> Any:
         """Return the value of the solution `x`, for `maximize` and `minimize`."""
         raise NotImplementedError
 
-    def upper_bound(self, x: Prefix) -> Any:
+    def upper_bound(self, x: Prefix, /) -> Any:
         """Return a value that no solution at or below `x` exceeds."""
         raise NotImplementedError
 
-    def lower_bound(self, x: Prefix) -> Any:
+    def lower_bound(self, x: Prefix, /) -> Any:
         """Return a value that no solution at or below `x` falls under."""
         raise NotImplementedError
 
-    def decode(self, x: Prefix) -> Any:
+    def decode(self, x: Prefix, /) -> Any:
         """Return the answer in the problem's own terms. No search needs to be running."""
         return tuple(x)
 
-    def render(self, x: Prefix) -> str:
+    def render(self, x: Prefix, /) -> str:
         """Return a text picture of a full, partial or empty `x`. No search needs to be running."""
         return " ".join(map(str, x)) if len(x) else "()"
 
-    def name_choice(self, x: Prefix, value: Any) -> str:
+    def name_choice(self, x: Prefix, value: Any, /) -> str:
         """Say in words what it means to try `value` after `x`, as in "row 3: column 5". No search needs to be running.
 
         Pictures and the explorer show the words. What stands before a colon names the level.
@@ -82,7 +96,7 @@ class Problem:
 
 
 def bits(mask: int) -> tuple[int, ...]:
-    """Return the positions of the set bits of `mask`, lowest first."""
+    """Return the positions of the set bits of `mask`, lowest first: `bits(0b1101)` is `(0, 2, 3)`."""
     if mask < 0:
         raise ValueError(f"bits({mask}): a negative mask has endless set bits; cut it off with & ((1 << n) - 1)")
     positions = []

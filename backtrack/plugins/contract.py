@@ -1,14 +1,19 @@
 """Step B1: check a plugin against the contract, copy it and build its state."""
 
 import contextlib
+import dataclasses
+import functools
 import operator
 from collections.abc import Iterator
 from types import MethodType
-from typing import Any
+from typing import Any, cast
 
-from backtrack.errors import ContractError
+import attrs
+
+from backtrack.errors import ContractError, undecorated
 from backtrack.introspect.copying import clone
 from backtrack.introspect.objects import takes
+from backtrack.plugins.prefix_changes import lasting_change
 from backtrack.problem import Prefix, Problem
 
 HOOKS = {
@@ -42,6 +47,9 @@ SEARCH_HOOKS = (
 SPARE_HOOKS = (*(hook for hook in HOOKS if hook not in SEARCH_HOOKS), "parse")
 ENDLESS = 1 << 60
 """More levels, nodes or solutions than any search gets to."""
+
+_PLACEHOLDERS = type(attrs.field()), dataclasses.Field
+"""What stands in a class until its decorator makes a field of it."""
 
 
 def defines(problem: Problem, hook: str) -> bool:
@@ -79,6 +87,7 @@ def validate(problem: Problem) -> None:
 def prepare(problem: Problem) -> Problem:
     """Return a private copy of `problem` with its state built."""
     validate(problem)
+    _refuse_slips(cast(type, type(problem)))
     problem = clone(problem)
     try:
         problem.initialize()
@@ -134,6 +143,19 @@ def blame(error: BaseException, problem: Problem, hook: str, x: Prefix) -> None:
     """Note on a plugin's exception which hook raised it, and where in the tree."""
     shown = repr(tuple(x)) if len(x) <= 100 else f"(..., {', '.join(map(repr, x[-20:]))}) of length {len(x)}"
     error.add_note(f"in the hook {type(problem).__name__}.{hook}, at the prefix {shown}")
+
+
+@functools.lru_cache(maxsize=256)
+def _refuse_slips(plugin: type) -> None:
+    """Refuse a class whose text shows a mistake that would otherwise give a wrong answer or a baffling error."""
+    for cls in plugin.__mro__:
+        for name, member in vars(cls).items():
+            if isinstance(member, _PLACEHOLDERS) and "__init__" not in vars(cls) and getattr(plugin, name) is member:
+                raise undecorated(cls, f"{name} has no value")
+    for hook in SEARCH_HOOKS:
+        if place := lasting_change(plugin, hook):
+            advice = "only the search may change x. Work on a copy, such as `[*x, value]` or `sorted(x)`"
+            raise ContractError(f"{plugin.__name__}.{hook} changes x ({place}): {advice}")
 
 
 def _heading(hook: str) -> str:

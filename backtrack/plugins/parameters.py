@@ -13,7 +13,7 @@ from typing import Any
 
 import attrs
 
-from backtrack.errors import OptionError
+from backtrack.errors import OptionError, undecorated
 from backtrack.plugins.spelling import unknown
 from backtrack.problem import Problem
 
@@ -75,7 +75,7 @@ def parameters(plugin: type[Problem]) -> dict[str, Parameter]:
     elif dataclasses.is_dataclass(plugin):
         fields = {field.name: field for field in dataclasses.fields(plugin)}
     found = {}
-    for name, argument in inspect.signature(plugin).parameters.items():
+    for name, argument in _signature(plugin).parameters.items():
         if argument.kind in (argument.VAR_POSITIONAL, argument.VAR_KEYWORD):
             continue
         field: Any = fields.get(name)
@@ -94,6 +94,8 @@ def parameter(plugin: type[Problem], name: str) -> Parameter:
     """Return one parameter, or refuse its name."""
     known = parameters(plugin)
     if name not in known:
+        if "__init__" not in vars(plugin) and name in vars(plugin) and not hasattr(vars(plugin)[name], "__get__"):
+            raise OptionError(str(undecorated(plugin, f"{name} is no parameter")))
         raise unknown("parameter", name, known, f" of {plugin.__name__}")
     return known[name]
 
@@ -136,6 +138,12 @@ def alternatives(annotation: Any) -> tuple[Any, ...]:
     """Return the members of a union, or any other type alone."""
     is_union = typing.get_origin(annotation) in (typing.Union, types.UnionType)
     return typing.get_args(annotation) if is_union else (annotation,)
+
+
+def _signature(plugin: type[Problem]) -> inspect.Signature:
+    """Look past `Problem.__init__`, which only hands its arguments on to a later base."""
+    later = (base for base in plugin.__mro__[:-1] if base is not Problem and "__init__" in vars(base))
+    return inspect.signature(next(later, plugin) if plugin.__init__ is Problem.__init__ else plugin)
 
 
 def _resolved(annotation: Any, plugin: type) -> Any:

@@ -238,7 +238,7 @@ def test_where_the_machine_would_differ_python_answers(body):
         ("return self.calculate(x, 0, 0) + self.calculate(x, 0, 1) if a else 0", "recursion"),
         ("try:\n    return a\nfinally:\n    pass", "this kind of statement"),
         ("STEPS.pop()", "belongs to a module or class"),
-        ("x.append(1)", "a change to x"),
+        ("x.append(1)\nx.pop()", "a change to x"),
         ("return tuple(self.members)", "the order of a set"),
         ("return sum(v / 3 for v in self.members)", "the order of a set"),
         ("for v in self.members:\n    if v > a:\n        return v", "the order of a set"),

@@ -1,8 +1,10 @@
 import dataclasses
 
+import attrs
 import pytest
 
 import backtrack
+from backtrack.plugins.parameters import parameter, parameters
 from problems.queens import Queens
 
 EMPTY = object()
@@ -84,3 +86,112 @@ def test_a_dataclass_is_a_plugin_and_is_not_changed():
     problem = Spending(2, [2])
     assert next(backtrack.solutions(problem, prefix=[2])) == (2, 0)
     assert (problem.purse, backtrack.count(problem)) == ([2], 6)
+
+
+class Undecorated(Pairs):
+    n: int = 8
+
+
+class Wider(Queens):
+    k: int = 3
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda: Undecorated(12),
+        lambda: Undecorated(n=12),
+        lambda: parameter(Undecorated, "n"),
+        lambda: parameter(Wider, "k"),
+        lambda: backtrack.count(broken(n=attrs.field(default=8))),
+        lambda: backtrack.count(broken(Queens, k=dataclasses.field(default=8))),
+    ],
+)
+def test_a_forgotten_decorator_is_named(use):
+    with pytest.raises((backtrack.ContractError, backtrack.OptionError), match=r"write @attrs\.define above `class"):
+        use()
+
+
+def test_a_later_base_still_gets_the_arguments():
+    @dataclasses.dataclass
+    class Size:
+        depth: int = 1
+
+    class Sized(backtrack.Problem, Size):
+        domain = Pairs.domain
+
+    assert backtrack.count(Sized(depth=3)) == 27
+    assert list(parameters(Sized)) == ["depth"]
+
+
+def extended(value, prefix):
+    prefix.append(value)
+    return prefix
+
+
+class Appends(Pairs):
+    def update(self, x, value):
+        x.append(value)
+
+    def downdate(self, x, value):
+        x.pop()
+
+
+class Adds(Pairs):
+    def holds(self, chosen, value):
+        chosen += [value]
+        return True
+
+
+class Aliases(Pairs):
+    def holds(self, x, value):
+        longer = x
+        longer.insert(0, value)
+        return True
+
+
+class SortsLate(Pairs):
+    def is_solution(self, x):
+        if x == [2, 1]:
+            x.sort()
+        return True
+
+
+class Overwrites(Pairs):
+    def weight(self, x):
+        x[0] = 0
+        return 1
+
+
+class Delegates(Pairs):
+    def holds(self, x, value):
+        return self.is_fine(x, value)
+
+    def is_fine(self, values, value):
+        return sum(extended(value, values)) < 3
+
+
+@pytest.mark.parametrize("engine", ["python", "native"])
+@pytest.mark.parametrize("plugin", [Appends, Adds, Aliases, SortsLate, Overwrites, Delegates])
+def test_a_hook_that_changes_x_is_refused_by_line(plugin, engine):
+    with pytest.raises(backtrack.ContractError, match=r"changes x \(test_contract\.py, line \d+\)"):
+        backtrack.count(plugin(), engine=engine)
+
+
+class Copies(Pairs):
+    def holds(self, x, value):
+        x = list(x)
+        x.append(value)
+        return sum(x) < 3
+
+
+class PutsBack(Pairs):
+    def holds(self, x, value):
+        total = sum(extended(value, x))
+        x.pop()
+        return total < 3
+
+
+@pytest.mark.parametrize("plugin", [Copies, PutsBack])
+def test_a_hook_that_leaves_x_as_it_was_is_accepted(plugin):
+    assert backtrack.count(plugin()) == 6
