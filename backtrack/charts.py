@@ -31,16 +31,21 @@ Run = tuple[float, int | None, float]
 
 def bars(levels: Sequence[float], errors: Sequence[float] | None = None) -> Table:
     """Return a profile as a bar chart for a rich console. `errors` are those of an estimate."""
-    groups = _groups(levels)
-    most = max(groups.values(), default=0) or 1
     numbers = [Column(heading, justify="right", no_wrap=True) for heading in ("level", "nodes")]
     table = Table(*numbers, "", box=None, pad_edge=False)
+    for name, amount, share in level_rows(levels, errors):
+        table.add_row(name, amount, _Bar(share))
+    return table
+
+
+def level_rows(levels: Sequence[float], errors: Sequence[float] | None = None) -> Iterator[tuple[str, str, float]]:
+    """Yield the levels of each bar and its nodes, as text, and its length as a share of the longest."""
+    groups = _groups(levels)
+    most = max(groups.values(), default=0) or 1
     for group, nodes in groups.items():
         name = str(group[0]) if len(group) == 1 else f"{group[0]}-{group[-1]}"
         amount = str(Approximation(nodes, sum(errors[level] for level in group))) if errors else f"{nodes:,}"
-        share = float(Fraction(nodes) / Fraction(most))  # an estimate may lie beyond the range of floats
-        table.add_row(name, amount, _Bar(share))
-    return table
+        yield name, amount, float(Fraction(nodes) / Fraction(most))  # an estimate may lie beyond the range of floats
 
 
 class _Bar:

@@ -26,6 +26,11 @@ class Profile:
         """The nodes on all levels, the root included."""
         return sum(self.levels)
 
+    def _repr_html_(self) -> str:
+        from backtrack.notebook import profile_html
+
+        return profile_html(self)
+
 
 @attrs.frozen
 class Best:
@@ -71,6 +76,11 @@ class Estimate:
     probes: int
     engine: str
     """The engine that `seconds` is for."""
+
+    def _repr_html_(self) -> str:
+        from backtrack.notebook import estimate_html
+
+        return estimate_html(self)
 
 
 @attrs.frozen(kw_only=True)

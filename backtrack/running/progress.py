@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from backtrack.results import Progress
 
 if TYPE_CHECKING:
-    from rich.live import Live
+    from rich.console import Console
 
 DELAY = 1.0
 """A search that is over within these seconds shows nothing."""
@@ -16,24 +16,43 @@ UNITS = {"years": 365.25 * 86400, "days": 86400, "h": 3600, "min": 60}
 
 @contextlib.contextmanager
 def live_line() -> Iterator[Callable[[Progress], None]]:
-    """Yield a listener that keeps a line on standard error up to date, and wipe the line afterwards."""
-    live: Live | None = None
+    """Yield a listener that keeps a line up to date, in a terminal or a notebook, and wipe the line afterwards."""
+    write: Callable[[str], None] | None = None
 
     def show(progress: Progress) -> None:
-        nonlocal live
+        nonlocal write
         if progress.seconds < DELAY:
             return
-        from rich.console import Console
-        from rich.live import Live
-        from rich.text import Text
+        if write is None:
+            from rich.console import Console
 
-        if live is None:
             console = Console(stderr=True)
-            live = stack.enter_context(Live(console=console, auto_refresh=False, transient=True, redirect_stdout=False))
-        live.update(Text(describe(progress)), refresh=True)
+            write = stack.enter_context(_notebook_line() if console.is_jupyter else _terminal_line(console))
+        write(describe(progress))
 
     with contextlib.ExitStack() as stack:
         yield show
+
+
+@contextlib.contextmanager
+def _terminal_line(console: "Console") -> Iterator[Callable[[str], None]]:
+    from rich.live import Live
+    from rich.text import Text
+
+    with Live(console=console, auto_refresh=False, transient=True, redirect_stdout=False) as live:
+        yield lambda line: live.update(Text(line), refresh=True)
+
+
+@contextlib.contextmanager
+def _notebook_line() -> Iterator[Callable[[str], None]]:
+    """Rich's live display would need ipywidgets here. An output that is updated needs only the kernel itself."""
+    from IPython.display import display
+
+    output = display({"text/plain": ""}, raw=True, display_id=True)
+    try:
+        yield lambda line: output.update({"text/plain": line}, raw=True)
+    finally:
+        output.update({"text/plain": ""}, raw=True)
 
 
 def describe(progress: Progress) -> str:

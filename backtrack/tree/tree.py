@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, get_args
 
-from backtrack.errors import OptionError
+from backtrack.errors import OptionError, check_count
 from backtrack.tree.nodes import Nodes
 from backtrack.tree.origin import Origin
 
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     import graphviz
     import networkx
 
+    from backtrack.notebook import Frame
     from backtrack.tree.request import ExportRequest
 
 Style = Literal["auto", "boxes", "dots"]
@@ -82,6 +83,13 @@ class Tree:
         format = format_of(path, FORMATS)
         with replacing(path) as draft:
             draft.write_bytes(self._export(format, style, rejected))
+
+    def explorer(self, *, height: int = 680) -> "Frame":
+        """Return the explorer for a notebook, which shows it `height` pixels tall. Elsewhere, `save` it as .html."""
+        from backtrack.notebook import Frame
+
+        check_count("height", height)
+        return Frame(self._export("html").decode(), f"The explorer of {self._request().title}", height)
 
     def _repr_svg_(self) -> str | None:
         return self._export("svg").decode() if len(self) <= LARGEST_INLINE_SVG else None
