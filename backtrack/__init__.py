@@ -14,6 +14,7 @@ from backtrack.verbs.solve import solve
 if TYPE_CHECKING:
     from backtrack import testing as testing
     from backtrack.tree import Tree, trace
+    from backtrack.verbs.each import each
     from backtrack.verbs.estimate import estimate
     from backtrack.verbs.explain import explain
 
@@ -35,6 +36,7 @@ __all__ = [
     "WorkerError",
     "bits",
     "count",
+    "each",
     "estimate",
     "explain",
     "first",
@@ -49,6 +51,7 @@ __all__ = [
 
 
 _LATER = {
+    "each": "backtrack.verbs.each",
     "explain": "backtrack.verbs.explain",
     "estimate": "backtrack.verbs.estimate",
     "trace": "backtrack.tree",

@@ -39,7 +39,7 @@ def estimate_html(estimate: Estimate) -> str:
     lines = [
         f"Estimated from {estimate.probes:,} probes",
         f"nodes: {estimate.nodes}",
-        f"solutions: {estimate.solutions if estimate.solutions.value else 'none seen'}",
+        f"solutions: {estimate.solutions}",
         *([f"mems: {estimate.mems}"] if estimate.mems else []),
         f"seconds on one core: {estimate.seconds}",
     ]

@@ -54,6 +54,16 @@ class Approximation:
         return f"{_rounded(self.value, 4)} ± {_rounded(self.error, 2)}"
 
 
+@attrs.frozen
+class Unseen(Approximation):
+    """A number of things that no probe has met. Its value and error are 0, but rare things are easily missed."""
+
+    probes: int
+
+    def __str__(self) -> str:
+        return f"none seen in {self.probes} probe{'s' * (self.probes != 1)}"
+
+
 def _rounded(number: float, digits: int) -> str:
     from decimal import Decimal  # formats an int of any size
 
@@ -81,6 +91,19 @@ class Estimate:
         from backtrack.notebook import estimate_html
 
         return estimate_html(self)
+
+    def __str__(self) -> str:
+        from backtrack.running.progress import duration
+
+        nodes, mems, seconds = self.nodes, self.mems, self.seconds
+        probes = f"{self.probes} probe{'s' * (self.probes != 1)}"
+        lines = [f"nodes      {nodes}", f"solutions  {self.solutions}"]
+        if mems is not None:
+            lines.append(f"mems       {mems} ({int(mems.value) / int(nodes.value):.1f} a node)")
+        in_units = 100 < seconds.value < 1e100
+        time = f"{duration(seconds.value)} ± {duration(seconds.error)}" if in_units else f"{seconds} s"
+        lines.append(f"time       {time} on one core of the {self.engine} engine")
+        return "\n".join([*lines, f"from {probes}; ± is half of a 95% interval"])
 
 
 @attrs.frozen(kw_only=True)

@@ -4,6 +4,7 @@ import io
 import os
 import sys
 import traceback
+import warnings
 from collections.abc import Sequence
 
 from backtrack.cli import grammar
@@ -16,7 +17,9 @@ def main(words: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a board's symbols must not stop an ASCII terminal
     try:
-        return grammar.run(sys.argv[1:] if words is None else words)
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: complain(f"warning: {' '.join(str(message).split())}")
+            return grammar.run(sys.argv[1:] if words is None else words)
     except KeyboardInterrupt as interrupt:
         complain("interrupted", interrupt)
         return Status.INTERRUPTED

@@ -13,7 +13,7 @@ from backtrack.plugins.spelling import unknown
 
 FLAGS: dict[str, dict[str, Any]] = {
     "--all": {"action": "store_true", "help": "list every solution, in order"},
-    "--limit": {"type": int, "metavar": "K", "help": "list the first K solutions"},
+    "--limit": {"type": int, "metavar": "K", "help": "stop after K solutions"},
     "--seed": {"type": int, "metavar": "N", "help": "the seed of the random choices"},
     "--probes": {"type": int, "metavar": "N", "help": "how many random paths to follow"},
     "--mems": {"action": "store_true", "help": "count memory accesses too"},
@@ -22,6 +22,7 @@ FLAGS: dict[str, dict[str, Any]] = {
     "--max-depth": {"type": int, "metavar": "N", "help": "go no deeper than this level"},
     "--style": {"choices": tree.STYLES, "help": "draw nodes as boxes or as dots (default: by the tree's size)"},
     "--rejected": {"action": "store_true", "help": "draw the rejected candidates too"},
+    "--verb": {"default": "count", "help": "the kind of search to explain (default: count)"},
     "--prefix": {"type": words.prefix, "metavar": "A,B", "help": "search only below these first choices"},
     "--engine": {
         "choices": get_args(EngineName),
@@ -51,14 +52,16 @@ class Verb(NamedTuple):
 
 VERBS = {
     "list": Verb("list the problems and their parameters", catalog.list_problems, operands="[PROBLEM ...]"),
-    "solve": Verb("find a solution, or list them", searches.solve, f"--seed --all --limit {_ANY}", _PICTURE),
-    "count": Verb("count the solutions", searches.count, _LONG),
+    "solve": Verb("find a solution, or list them", searches.solve, f"--seed --all --limit {_LONG}", _PICTURE),
+    "count": Verb("count the solutions", searches.count, f"--limit {_LONG}"),
     "maximize": Verb("find the solution of greatest value", searches.maximize, _LONG, _PICTURE),
     "minimize": Verb("find the solution of least value", searches.minimize, _LONG, _PICTURE),
     "profile": Verb(
         "count the nodes on each level", searches.profile, f"--mems {_LONG}", "save the chart: .svg, .png or .pdf"
     ),
-    "estimate": Verb("estimate a search's size and time", searches.estimate, f"--probes --seed --mems {_ANY}"),
+    "estimate": Verb(
+        "estimate a search's size and time", searches.estimate, f"--probes --seed --mems {_ANY} --scheduler"
+    ),
     "tree": Verb(
         "draw or export the search tree",
         searches.tree,
@@ -73,11 +76,16 @@ VERBS = {
         "save the table or a plot: .csv, .svg, .png or .pdf",
         "PROBLEM ... name=FROM..[TO] [name=value ...]",
     ),
+    "explain": Verb("tell whether a search is compiled and uses all cores", searches.explain, "--verb"),
     "check": Verb("look for mistakes in a plugin", tools.check, "--max-nodes --timeout"),
 }
 
 
 class _Parser(argparse.ArgumentParser):
+    def format_help(self) -> str:
+        self.color = False  # Python 3.14 would add escapes, which `say` spells out
+        return super().format_help()
+
     def error(self, message: str) -> NoReturn:
         raise OptionError(message.removeprefix("argument "))
 

@@ -2,6 +2,7 @@
 
 import dataclasses
 import enum
+import errno
 import json
 import math
 import sys
@@ -26,9 +27,18 @@ class Status(enum.IntEnum):
 
 def say(text: str, stream: TextIO | None = None) -> None:
     """Print text, with any character that would steer a terminal spelled out."""
-    stream = stream or sys.stdout
-    stream.write(shown(text) + "\n")
-    stream.flush()
+    write(shown(text) + "\n", stream or sys.stdout)
+
+
+def write(text: str, stream: TextIO) -> None:
+    """Pass text on at once, or raise `BrokenPipeError` if its reader has gone."""
+    try:
+        stream.write(text)
+        stream.flush()
+    except OSError as error:
+        if error.errno == errno.EINVAL:  # as Windows reports it
+            raise BrokenPipeError from error
+        raise
 
 
 def complain(message: str, error: BaseException | None = None) -> None:

@@ -2,15 +2,17 @@
 
 import argparse
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Generator, Sequence
 from typing import Any
 
-from backtrack.cli.output import complain, emit, say
+import attrs
+
+from backtrack.cli.output import complain, emit, say, write
 from backtrack.errors import OptionError
 from backtrack.output.files import replacing
 from backtrack.plugins.contract import blame
 from backtrack.problem import Prefix, Problem
-from backtrack.results import Best, Estimate, Profile
+from backtrack.results import Best, Estimate, Explanation, Profile
 from backtrack.tree import Tree
 
 LONGEST_PROFILE = 100
@@ -31,9 +33,22 @@ class Reporter:
         self._answer(problem, x, {}, [])
         return x is not None
 
-    def listing(self, problem: Problem, solutions: Iterable[Prefix]) -> bool:
-        """Show solutions as they come, and tell whether there were any."""
-        return sum(self.solution(problem, x) for x in solutions) > 0 or self.solution(problem, None)
+    def listing(self, problem: Problem, solutions: Generator[Prefix, None, bool]) -> bool:
+        """Show solutions as they come, and tell whether there are any, counting those of an earlier sitting.
+
+        Each is flushed before the next is drawn, and only then can a checkpoint count it as given.
+        """
+        solved = False
+        try:
+            while True:
+                try:
+                    x = next(solutions)
+                except StopIteration as end:
+                    return solved or end.value or self.solution(problem, None)
+                solved = self.solution(problem, x)
+        except BaseException as error:
+            solutions.throw(error)
+            raise
 
     def best(self, problem: Problem, best: Best | None) -> None:
         if best is None:
@@ -69,17 +84,14 @@ class Reporter:
         if self._given.json:
             self._record(_fields(estimate, "nodes solutions mems seconds levels probes engine"))
             return
-        from backtrack.running.progress import duration
-
-        nodes, mems, seconds = estimate.nodes, estimate.mems, estimate.seconds
-        lines = [f"nodes      {nodes}", f"solutions  {estimate.solutions}"]
-        if mems is not None:
-            lines.append(f"mems       {mems} ({int(mems.value) / int(nodes.value):.1f} a node)")
-        in_units = 100 < seconds.value < 1e100
-        time = f"{duration(seconds.value)} ± {duration(seconds.error)}" if in_units else f"{seconds} s"
-        lines.append(f"time       {time} on one core of the {estimate.engine} engine")
-        lines.append(f"from {_many(estimate.probes, 'probe')}; ± is half of a 95% interval")
+        lines = str(estimate).splitlines()
         self._sums(*lines, levels=[it.value for it in estimate.levels], errors=[it.error for it in estimate.levels])
+
+    def explanation(self, problem: Problem, explanation: Explanation) -> None:
+        if self._given.json:
+            emit(attrs.asdict(explanation))
+        else:
+            self._text(str(explanation))
 
     def tree(self, problem: Problem, tree: Tree) -> None:
         given = self._given
@@ -117,7 +129,7 @@ class Reporter:
             console = Console()
             with console.capture() as chart:  # printed by rich, a closed pipe would end in status 1
                 console.print(charts.bars(levels, errors))
-            sys.stdout.write(self._gap + chart.get())
+            write(self._gap + chart.get(), sys.stdout)
             self._gap = "\n"
         self._text(*lines)
 

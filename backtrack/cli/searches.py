@@ -3,7 +3,6 @@
 import argparse
 import contextlib
 import functools
-import itertools
 import sys
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
@@ -12,7 +11,7 @@ import backtrack
 from backtrack.cli import words
 from backtrack.cli.output import Status
 from backtrack.cli.reports import Reporter
-from backtrack.errors import OptionError, Timeout, check_count
+from backtrack.errors import OptionError, Timeout, WorkerError, check_count
 from backtrack.output.files import format_of
 from backtrack.problem import Problem
 from backtrack.tree import FORMATS
@@ -25,22 +24,19 @@ def solve(given: argparse.Namespace) -> Status:
     listing = given.all or given.limit
     if listing and (given.seed is not None or given.output):
         raise OptionError("--all and --limit list solutions in order, so they go with neither --seed nor -o")
+    if given.checkpoint and not listing:
+        raise OptionError("solve saves only a listing: add --all, or --limit 1 for the first solution in order")
     if listing and sys.stdout.isatty():
         given.progress = False  # the live line would cut into the listing
     _check_output(given, ["svg"])
-    report, status = Reporter(given), Status.DONE
-    for problem in _problems(given):
-        with _options(given) as options:
-            if listing:
-                solved = report.listing(problem, itertools.islice(backtrack.solutions(problem, **options), given.limit))
-            else:
-                solved = report.solution(problem, backtrack.solve(problem, **options))
-        status = status if solved else Status.NO
-    return status
+    if listing:
+        return _each(given, backtrack.solutions, Reporter.listing, "limit")
+    return _each(given, backtrack.solve, Reporter.solution, "seed")
 
 
 def count(given: argparse.Namespace) -> Status:
-    return _each(given, backtrack.count, Reporter.count)
+    check_count("--limit", given.limit)
+    return _each(given, backtrack.count, Reporter.count, "limit")
 
 
 def maximize(given: argparse.Namespace) -> Status:
@@ -58,34 +54,51 @@ def profile(given: argparse.Namespace) -> Status:
         from backtrack import charts
 
         charts.check(given.output)
-    return _each(given, functools.partial(backtrack.profile, mems=given.mems), Reporter.profile)
+    return _each(given, backtrack.profile, Reporter.profile, "mems")
 
 
 def estimate(given: argparse.Namespace) -> Status:
-    return _each(given, functools.partial(backtrack.estimate, mems=given.mems), Reporter.estimate)
+    return _each(given, backtrack.estimate, Reporter.estimate, "probes seed mems")
 
 
 def tree(given: argparse.Namespace) -> Status:
     if not given.output:
         raise OptionError(f"tree needs a file to write, as in -o tree.svg; the formats are .{', .'.join(FORMATS)}")
     _check_output(given, FORMATS)
-    return _each(given, backtrack.trace, Reporter.tree)
+    return _each(given, backtrack.trace, Reporter.tree, "max_nodes max_depth")
 
 
-def _each(given: argparse.Namespace, verb: Callable[..., T], show: Callable[[Reporter, Problem, T], object]) -> Status:
-    """Run a verb on each problem. A search that is cut short shows what it had found, and ends the command."""
-    problems, report = _problems(given), Reporter(given)
-    with _options(given) as options:
+def explain(given: argparse.Namespace) -> Status:
+    report = Reporter(given)
+    for problem in _problems(given):
+        report.explanation(problem, backtrack.explain(problem, given.verb))
+    return Status.DONE
+
+
+def _each(
+    given: argparse.Namespace,
+    verb: Callable[..., T],
+    show: Callable[[Reporter, Problem, T], bool | None],
+    own: str = "",
+) -> Status:
+    """Run a verb on each problem, with the shared flags and its `own`. `show` returns False if a result is a no.
+
+    A search that is cut short shows what it had found, and ends the command.
+    """
+    problems, report, status = _problems(given), Reporter(given), Status.DONE
+    verb = functools.partial(verb, **words.options(given, own))
+    with _options(given) as options, contextlib.closing(backtrack.each(verb, problems, **options)) as results:
         for problem in problems:
             try:
-                result = verb(problem, **options)
+                result = next(results)
             except (Timeout, KeyboardInterrupt) as stop:
                 if (partial := getattr(stop, "partial", None)) is not None:
                     report.partial = True
                     show(report, problem, partial)
                 raise
-            show(report, problem, result)
-    return Status.DONE
+            if show(report, problem, result) is False:
+                status = Status.NO
+    return status
 
 
 def _problems(given: argparse.Namespace) -> list[Problem]:
@@ -103,18 +116,33 @@ def _check_output(given: argparse.Namespace, formats: list[str] | tuple[str, ...
 @contextlib.contextmanager
 def _options(given: argparse.Namespace) -> Iterator[dict[str, Any]]:
     """Yield the flags as the library's options."""
-    options = words.options(given, "prefix engine workers timeout checkpoint seed probes max_nodes max_depth")
+    options = words.options(given, "prefix engine workers timeout checkpoint")
     options["progress"] = sys.stderr.isatty() if given.progress is None else given.progress
     if getattr(given, "scheduler", None) is None:
         yield options
-        return
+    else:
+        with _cluster(given.scheduler) as executor:
+            yield {**options, "executor": executor}
+
+
+@contextlib.contextmanager
+def _cluster(address: str) -> Iterator[Any]:
+    """Yield the executor of a Dask cluster."""
+    import logging
+
     try:
         import distributed
     except ImportError:
         raise OptionError("--scheduler needs Dask, the extra 'dask': pip install 'dask[distributed]'") from None
     try:
-        client = distributed.Client(given.scheduler, timeout=10)  # type: ignore[no-untyped-call]
+        client = distributed.Client(address, timeout=10)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
-        raise OptionError(f"cannot reach a scheduler at {given.scheduler!r}: {error}") from None
+        raise OptionError(f"cannot reach a scheduler at {address!r}: {error}") from None
+    logging.disable()  # Dask and the libraries under it log tracebacks when a connection breaks
     with client:
-        yield {**options, "executor": client.get_executor()}  # type: ignore[no-untyped-call]
+        try:
+            yield client.get_executor()  # type: ignore[no-untyped-call]
+        except WorkerError as error:
+            if client.status == "running":
+                raise
+            raise WorkerError(f"the scheduler at {address} was lost, so the search has no answer") from error

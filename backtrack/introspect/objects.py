@@ -9,6 +9,7 @@ import inspect
 import itertools
 import numbers
 import operator
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from types import BuiltinFunctionType, CellType, FunctionType, MethodType, MethodWrapperType, ModuleType
@@ -119,11 +120,20 @@ def refill(thing: Any, held: Any) -> None:
             thing[...] = held
 
 
+def signature(function: Callable[..., Any]) -> inspect.Signature:
+    """Return a signature, even if an annotation names something that only the type checker imports."""
+    if sys.version_info >= (3, 14):  # where annotations are evaluated as they are read
+        from annotationlib import Format
+
+        return inspect.signature(function, annotation_format=Format.FORWARDREF)
+    return inspect.signature(function)
+
+
 @functools.lru_cache(maxsize=1024)
 def takes(function: Any, count: int) -> bool:
     """Tell whether a function can be called with so many arguments. To find out costs more than a small search."""
     try:
-        inspect.signature(function).bind(*range(count))
+        signature(function).bind(*range(count))
     except TypeError:
         return False
     return True

@@ -60,7 +60,9 @@ def full_name(thing: Any) -> str:
 
 @functools.lru_cache(maxsize=1024)
 def is_pure(name: str) -> bool:
-    return name == "time.sleep" or (name.partition(".")[0] in PURE and not _among(name, IMPURE + UNREPEATABLE))
+    return name in ("time.sleep", "io.StringIO") or (
+        name.partition(".")[0] in PURE and not _among(name, IMPURE + UNREPEATABLE)
+    )
 
 
 def is_unrepeatable(name: str) -> bool:

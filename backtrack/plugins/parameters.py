@@ -14,6 +14,7 @@ from typing import Any
 import attrs
 
 from backtrack.errors import OptionError, undecorated
+from backtrack.introspect.objects import signature
 from backtrack.plugins.spelling import unknown
 from backtrack.problem import Problem
 
@@ -143,7 +144,7 @@ def alternatives(annotation: Any) -> tuple[Any, ...]:
 def _signature(plugin: type[Problem]) -> inspect.Signature:
     """Look past `Problem.__init__`, which only hands its arguments on to a later base."""
     later = (base for base in plugin.__mro__[:-1] if base is not Problem and "__init__" in vars(base))
-    return inspect.signature(next(later, plugin) if plugin.__init__ is Problem.__init__ else plugin)
+    return signature(next(later, plugin) if plugin.__init__ is Problem.__init__ else plugin)
 
 
 def _resolved(annotation: Any, plugin: type) -> Any:

@@ -15,6 +15,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any, cast
 
 from backtrack.errors import OptionError
+from backtrack.introspect.objects import signature
 from backtrack.introspect.source import definition
 from backtrack.plugins.spelling import unknown
 from backtrack.problem import Problem
@@ -121,8 +122,7 @@ def _is_maker(thing: object) -> bool:
     """Tell, without calling it, whether a thing is a function that seems to return a problem."""
     if not inspect.isfunction(thing):
         return False
-    if "return" in thing.__annotations__:
-        kind = thing.__annotations__["return"]
+    if (kind := signature(thing).return_annotation) is not inspect.Signature.empty:
         kind = thing.__globals__.get(kind) if isinstance(kind, str) else kind
         return kind is Problem or _is_plugin(kind)
     tree = definition(thing)
@@ -162,7 +162,7 @@ def _plugin_of(make: Callable[..., object], name: str, summary: str | None) -> t
             raise OptionError(f"{name} must return a problem, not {problem!r:.60}")
         return problem
 
-    members = {"__new__": new, "__signature__": inspect.signature(make), "__module__": make.__module__}
+    members = {"__new__": new, "__signature__": signature(make), "__module__": make.__module__}
     return type(name, (Problem,), {**members, "__doc__": summary})
 
 

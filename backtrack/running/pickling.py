@@ -7,7 +7,7 @@ import marshal
 import pickle
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -21,16 +21,19 @@ _CACHED = type(functools.cache(len))
 _lock = threading.Lock()  # cloudpickle has one registry for all threads
 
 
-def pack(thing: object) -> bytes:
-    """Return `thing` with the classes, functions and globals that it uses from the user's files, and their source."""
+def pack(thing: object, known: Sequence[object] = ()) -> bytes:
+    """Return `thing` with the classes, functions and globals that it uses from the user's files, and their source.
+
+    What is `known` is left out, for `unpack` to take from its own list.
+    """
     buffer = io.BytesIO()
-    pickler = _Pickler(buffer)
+    pickler = _Pickler(buffer, known)
     with _lock:
-        known = cloudpickle.list_registry_pickle_by_value()
+        registered = cloudpickle.list_registry_pickle_by_value()
         modules = [
             module
             for name, module in list(sys.modules.items())
-            if name not in known
+            if name not in registered
             and (file := str(getattr(module, "__dict__", {}).get("__file__"))).endswith(".py")
             and not is_installed(file)
             and module.__name__ == name
@@ -47,19 +50,27 @@ def pack(thing: object) -> bytes:
     )
 
 
-def unpack(package: bytes) -> Any:
+def unpack(package: bytes, known: Sequence[object] = ()) -> Any:
     """Undo `pack`, and put the source where the compiler and tracebacks look for it."""
     data, sources = pickle.loads(package)
     for file, lines in sources.items():
         if lines != linecache.getlines(file):
             linecache.cache[file] = sum(map(len, lines)), None, lines, file  # with no date, it is never reloaded
-    return pickle.loads(data)
+
+    class Unpickler(pickle.Unpickler):
+        persistent_load = known.__getitem__
+
+    return Unpickler(io.BytesIO(data)).load()
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    def __init__(self, buffer: io.BytesIO) -> None:
+    def __init__(self, buffer: io.BytesIO, known: Sequence[object]) -> None:
+        self._places = {id(thing): place for place, thing in enumerate(known)}
         super().__init__(buffer)
         self.files: set[str] = set()
+
+    def persistent_id(self, thing: object) -> int | None:
+        return self._places.get(id(thing))
 
     def reducer_override(self, thing: Any) -> Any:
         if isinstance(thing, CodeType):  # cloudpickle would drop the name of its file

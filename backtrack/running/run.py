@@ -98,16 +98,22 @@ class Run:
         if (failure := self._frontier.found.failure) and self.solutions() < self.wanted:
             raise failure.exception()
 
-    def items(self) -> Iterator[Any]:
+    def items(self, limit: int = ENDLESS) -> Iterator[Any]:
         """Yield the reports one by one, as the reference run would if the caller changes a global in between."""
-        changed = self._changed
+        changed, last = self._changed, self.given + limit
         if changed and changed():
             changed = None
             self._follow_change()
         for reports in self.reports():
             for report in reports:
+                try:
+                    yield report
+                except GeneratorExit:  # any other exception may have kept the report from the caller
+                    self.given += 1
+                    raise
                 self.given += 1
-                yield report
+                if self.given == last:
+                    return
                 if changed and changed():
                     changed = None
                     if self._follow_change():

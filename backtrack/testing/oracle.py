@@ -3,13 +3,13 @@
 import collections
 import contextlib
 import functools
-import inspect
 import itertools
 import math
 import random
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
+from backtrack.introspect.objects import signature
 from backtrack.plugins.contract import defines
 from backtrack.problem import Prefix
 from backtrack.running.monitor import Monitor
@@ -30,7 +30,7 @@ def compare_with_oracle(
     """Look for a solution that the oracle rejects, and for a sequence that it accepts and the search misses."""
     problem = walk.checked.original
     try:
-        inspect.signature(oracle).bind(())
+        signature(oracle).bind(())
     except TypeError:
         oracle = functools.partial(oracle, problem)
     for x in solutions:

@@ -1,23 +1,29 @@
 """The verbs that follow the order of the domains: `solutions`, `first` and `walk`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from typing import Any, Unpack
 
 from backtrack.engines.goal import First, List, Walk
-from backtrack.errors import OptionError
+from backtrack.errors import OptionError, check_count
 from backtrack.plugins.contract import ENDLESS
 from backtrack.problem import Problem
 from backtrack.running.options import Keywords, Options
 from backtrack.running.run import Run
 
 
-def solutions(problem: Problem, **options: Unpack[Keywords]) -> Iterator[tuple[Any, ...]]:
-    """Return a lazy iterator of the solutions, in the order of the domains.
+def solutions(
+    problem: Problem, *, limit: int | None = None, **options: Unpack[Keywords]
+) -> Generator[tuple[Any, ...], None, bool]:
+    """Return a lazy iterator of the solutions in the order of the domains, or of the first `limit` of them.
 
     With a `checkpoint`, it goes on after the last solution that it gave. After a kill it gives again those that it
     gave since its last save. If it is cut short, `.partial` is how many it has given.
+
+    A caller that fails to use a solution can `throw` its exception into the generator, and that solution is then given
+    again. The generator's return value tells whether there are solutions, those of earlier sittings included.
     """
-    return _lazily(Run(problem, List(), Options.of("solutions", options)), Run.items)
+    check_count("limit", limit)
+    return _lazily(Run(problem, List(), Options.of("solutions", options)), lambda run: run.items(limit or ENDLESS))
 
 
 def first(problem: Problem, **options: Unpack[Keywords]) -> tuple[Any, ...] | None:
@@ -50,15 +56,16 @@ def _prefixes(run: Run) -> Iterator[tuple[Any, ...]]:
         yield tuple(x[:level])
 
 
-def _lazily(run: Run, items: Callable[[Run], Iterator[Any]]) -> Iterator[Any]:
+def _lazily(run: Run, items: Callable[[Run], Iterator[Any]]) -> Generator[Any, None, bool]:
     """Return an iterator that has already entered the run, so that it is left even if nothing is ever drawn."""
 
-    def drawn() -> Iterator[Any]:
+    def drawn() -> Generator[Any, None, bool]:
         with run:
             earlier = run.given
             run.monitor.partial = lambda: run.given - earlier
             yield None
             yield from items(run)
+            return bool(run.given or run.solutions())
 
     next(iterator := drawn())
     return iterator

@@ -19,7 +19,7 @@ from backtrack.engines.tiering import SLICE, Tier
 from backtrack.errors import CalledOff, HistoryDependent, check_count
 from backtrack.plugins.contract import ENDLESS, as_weight
 from backtrack.problem import Problem
-from backtrack.results import Approximation, Estimate
+from backtrack.results import Approximation, Estimate, Unseen
 from backtrack.running.frontier import Frontier
 from backtrack.running.job import Batch, Job
 from backtrack.running.monitor import Monitor
@@ -174,10 +174,10 @@ class _Estimator:
         sample, above = self._sample, len(self._scheduler.options.prefix)
         if not (count := sample.probes):
             return None
-        nodes = sample.nodes.mean(count)
+        nodes, solutions = sample.nodes.mean(count), sample.solutions.mean(count)
         return Estimate(
             nodes=Approximation(nodes.value + above, nodes.error),
-            solutions=sample.solutions.mean(count),
+            solutions=solutions if solutions.value or solutions.error else Unseen(0.0, 0.0, count),
             levels=(*[Approximation(1.0, 0.0)] * above, *(level.mean(count) for level in sample.levels)),
             seconds=self._nanoseconds.scale(nodes, 1e-9),
             mems=self._mems.scale(nodes) if self._mems.samples else None,

@@ -1,4 +1,10 @@
+import errno
+import io
+import sys
+
 import pytest
+
+from backtrack.cli.output import say
 
 HEAD = "import dataclasses, fractions, numpy"
 
@@ -51,3 +57,36 @@ def test_a_file_that_fails_to_load_has_status_4(cli, plugin):
     status, _, err = cli("count my.py")
     assert status == 4
     assert "while loading my.py" in err
+
+
+@pytest.mark.filterwarnings("default")
+def test_a_warning_is_one_line(cli, plugin):
+    plugin("def initialize(self): warnings.warn('look\\nhere')", "import warnings")
+    assert cli("count my.py") == (0, "4\n", "backtrack: warning: look here\n")
+
+
+def test_a_closed_pipe_on_windows_is_a_closed_pipe():
+    class Closed(io.StringIO):
+        def flush(self):
+            raise OSError(errno.EINVAL, "Invalid argument")
+
+    with pytest.raises(BrokenPipeError):
+        say("text", Closed())
+
+
+def test_help_in_colour_shows_no_escapes(cli, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    assert "\\x1b" not in cli("count --help").out
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="earlier versions evaluate an annotation at once")
+@pytest.mark.parametrize("name", ["Mine", "Plain", "make"])
+def test_an_annotation_may_name_what_only_the_type_checker_imports(cli, plugin, name):
+    head = """
+class Plain(backtrack.Problem):
+    def __init__(self, depth: int, spare: Missing = None): self.depth = depth
+    def domain(self, x: Missing): return range(2)
+def make(depth: int, spare: Missing = None) -> Missing: return Plain(depth)
+"""
+    plugin("spare: Missing = None\ndef holds(self, x: Missing, value): return True", head)
+    assert cli(f"count my.py:{name} depth=3") == (0, "8\n", "")

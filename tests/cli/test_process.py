@@ -1,9 +1,11 @@
 """What only a real process shows: pipes, signals, imports, installed packages and workers elsewhere."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
+import time
 from subprocess import PIPE
 
 import pytest
@@ -82,3 +84,18 @@ def test_a_cluster_that_lacks_the_plugin_s_files_runs_it(plugin, tmp_path):
         done = run(f"count my.py depth=20 --scheduler {cluster.scheduler_address}", tmp_path)
         assert (done.stdout, done.returncode) == (b"17711\n", 0), done.stderr
         assert cluster.workers[0].state.executed_count > 0
+
+
+def test_a_lost_scheduler_is_one_line():
+    distributed = pytest.importorskip("distributed")
+    with distributed.LocalCluster(
+        n_workers=1, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address="127.0.0.1:0"
+    ) as cluster:
+        line = f"solve queens n=20 --all --engine python --scheduler {cluster.scheduler_address}"
+        with subprocess.Popen([*COMMAND, *line.split()], stdout=subprocess.DEVNULL, stderr=PIPE) as process:
+            while not cluster.workers[0].state.executed_count and process.poll() is None:
+                time.sleep(0.02)
+            cluster.close()
+            _, err = process.communicate(timeout=60)
+    assert process.returncode == 4
+    assert re.fullmatch(rb"backtrack: the scheduler at \S+ was lost, so the search has no answer\s+", err)

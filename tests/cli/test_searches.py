@@ -1,3 +1,4 @@
+import itertools
 import json
 from pathlib import Path
 
@@ -143,3 +144,49 @@ def test_one_unsolvable_problem_in_a_file_gives_status_1(cli, plugin):
     """)
     Path("depths").write_text("1 2")
     assert cli("solve my.py depths") == (1, "no solution exists\n0 0\n", "")
+
+
+def test_a_count_stops_at_its_limit(cli):
+    assert cli("count queens n=20 --limit 2") == (0, "2\n", "")
+    assert cli("count queens n=6 --limit 9").out == "4\n"
+    assert cli("count queens --limit 0").status == 2
+
+
+def test_an_estimate_that_met_no_solution_says_so(cli):
+    assert "solutions  none seen in 10 probes\n" in cli("estimate queens n=3 --probes 10").out
+
+
+def test_explain_names_what_keeps_a_search_on_one_core(cli, plugin):
+    assert cli("explain queens").out.startswith("Queens is compiled.\nIt runs on all cores.\n")
+    plugin("def holds(self, x, value): return not print(end='')")
+    [record] = cli("explain my.py --verb first --json").records
+    assert not record["parallel"]
+    assert "print" in record["parallel_reason"]
+    assert cli("explain my.py --verb maximize").status == 2
+
+
+def test_a_listing_goes_on_where_its_checkpoint_left_off(cli):
+    line = "solve queens n=6 --json --checkpoint run.db"
+    sittings = [cli(f"{line} {flag}") for flag in ("--limit 1", "--limit 2", "--all", "--all")]
+    assert [(it.status, len(it.records)) for it in sittings] == [(0, 1), (0, 2), (0, 1), (0, 0)]
+    assert "".join(it.out for it in sittings) == cli("solve queens n=6 --json --all").out
+    assert cli(line).status == 2
+
+
+def test_a_resumed_listing_of_nothing_still_says_so(cli):
+    assert [cli("solve queens n=3 --all --checkpoint run.db")[:2] for _ in "12"] == [(1, "no solution exists\n")] * 2
+
+
+@pytest.mark.parametrize("error", [KeyboardInterrupt(), OSError(28, "No space left on device")])
+def test_a_solution_that_was_not_written_is_listed_again(cli, monkeypatch, error):
+    line, writes = "solve queens n=6 --all --json", itertools.count()
+
+    def write(text, stream):
+        if next(writes) == 2:
+            raise error
+        stream.write(text)
+
+    monkeypatch.setattr("backtrack.cli.output.write", write)
+    cut, rest = cli(f"{line} --checkpoint run.db"), cli(f"{line} --checkpoint run.db")
+    assert len(cut.records) == 2
+    assert cut.out + rest.out == cli(line).out
