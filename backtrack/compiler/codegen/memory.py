@@ -114,7 +114,8 @@ class Memory:
         value = self._admit(kind, value)
         self.ir.store(self.address(fresh, index), value, self.ir.tag(kind.root))
 
-    def resize(self, sequence: Value, size: Value) -> None:
+    def make_room(self, sequence: Value, size: Value) -> Value:
+        """Move the elements of a list, if it has no room for so many, and return it."""
         kind = self._writable(sequence)
         self.inference.note(kind.flags, RESIZED)
         header, trail = sequence.parts[0], self._trail(kind)
@@ -134,9 +135,14 @@ class Memory:
         self.flow.branch(
             self.ir.boolean(self.ir.call("llvm.expect.i1", "i1", f"i1 {full}", "i1 false")), grow, lambda: None
         )
+        return sequence
+
+    def resize(self, sequence: Value, size: Value) -> None:
+        kind = self._writable(sequence)
+        self.inference.note(kind.flags, RESIZED)
         if self._is_watched(kind):
             self._account_length(sequence, size.parts[0])
-        self._describe(kind, header, 8, Value(Int(0, LONGEST), size.parts), trail)
+        self._describe(kind, sequence.parts[0], 8, Value(Int(0, LONGEST), size.parts), self._trail(kind))
 
     def address(self, sequence: Value, index: Value) -> str:
         """Return where an element lies, unchecked."""

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from backtrack.compiler.codegen import arithmetic
+from backtrack.compiler.codegen import arithmetic, vectors
 from backtrack.compiler.codegen.builder import PROVEN, REFUTED
 from backtrack.compiler.codegen.effects import interferes, targets
 from backtrack.compiler.codegen.memory import list_of
@@ -182,6 +182,7 @@ def _assume_range(t: Translator, value: Value, least: Value, greatest: Value) ->
     return Value(Int(low, high, kind.classes), value.parts)
 
 
+RULES[intrinsics.is_vector] = lambda t, value: integer(vectors.is_vector(value))
 RULES[intrinsics.limit_of] = lambda t, value: integer(arithmetic.interval_of(value).high)
 RULES[intrinsics.expect] = lambda t, name, value: t.inference.widen(t.inference.cell(name), value.type)
 
@@ -292,7 +293,7 @@ def _bytearray(t: Translator, size: Value) -> Value:
 
 
 RULES[intrinsics.initialize] = lambda t, fresh, index, value: t.memory.initialize(fresh, index, value)
-RULES[intrinsics.grow] = lambda t, sequence, size: t.memory.resize(sequence, size)
+RULES[intrinsics.grow] = lambda t, sequence, size: t.memory.resize(t.memory.make_room(sequence, size), size)
 RULES[intrinsics.may_change_state] = lambda t: integer(t.effects.may_change_state())
 RULES[intrinsics.spent] = lambda t: t.meter.spent()
 RULES[intrinsics.is_unsigned] = lambda t, value: integer(class_of(value.type).__name__.startswith("uint"))

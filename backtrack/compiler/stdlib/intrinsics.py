@@ -55,6 +55,7 @@ assume_range = _intrinsic("(value, low, high): the value, which is promised to l
 limit_of = _intrinsic("(value): the greatest that an integer can be, as a constant")
 is_known = _intrinsic("(value): whether it is a constant integer, or a tuple of known length")
 is_number = _intrinsic("(value): whether it is a number, of Python's or of numpy's")
+is_vector = _intrinsic("(value): whether it stands for many candidates, which are filtered at once")
 consists_of = _intrinsic("(value, *classes): whether it and all in it have these classes, numpy's numbers included")
 has_own = _intrinsic("(value, name): whether it has a method that the user wrote")
 is_numpy = _intrinsic("(number): whether it is one of numpy's")

@@ -18,6 +18,7 @@ from backtrack.compiler.stdlib.intrinsics import (
     initialize,
     is_array,
     is_number,
+    is_vector,
     lowest,
     ones,
     shrink,
@@ -135,10 +136,12 @@ class Sequence:
 
     def __contains__(self: Any, wanted: Any) -> bool:
         _require_element(self, wanted)
-        for item in self:  # noqa: SIM110 - `any` is built on loops like this one
-            if same(item, wanted):
-                return True
-        return False
+        found = False
+        for item in self:
+            found |= bool(same(item, wanted))
+            if not is_vector(found) and found:  # a vector goes on to the end anyway
+                break
+        return found
 
     def __getitem__(self: Any, where: Any) -> Any:
         if not isinstance(where, Slice):

@@ -16,6 +16,7 @@ from backtrack.compiler.stdlib.intrinsics import (
     expect,
     has_flag,
     limit_of,
+    lowest,
     release_scratch,
     restore,
     scalars,
@@ -108,7 +109,7 @@ class BatchedKernel(DepthFirstKernel):
         for place in range(kept, kept + size):
             release_scratch()
             mask, origin, step, state = as_expected("node", self.stacks[place])
-            others = assume_range(mask & mask - 1, 0, mask)
+            others = assume_range(mask ^ 1 << lowest(mask), 0, mask)
             self.stacks[kept] = others, origin, step, state
             kept += others != 0
             restore(state)
@@ -121,6 +122,7 @@ class BatchedKernel(DepthFirstKernel):
                 if self.left < 0:
                     return False
                 out += self.left != 0
+        self.left = 0  # which frees a register in the loop
         self.sizes[level] = assume_range(kept - level * ROOM, 0, ROOM)
         self.sizes[level + 1] = assume_range(out - (level + 1) * ROOM, 0, ROOM)
         return True

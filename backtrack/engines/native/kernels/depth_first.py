@@ -135,9 +135,8 @@ class DepthFirstKernel(Undo):
             mask = assume_range(mask, 0, GREATEST)
             if self.filters and not mask and self.lefts[self.level]:  # B4
                 mask = self.refill()
-                if mask and not self.shortcut(mask):  # no slice ends between a `holds` and its `update`
+                if self.in_turn and mask:  # so that no slice ends between a `holds` and its `update`
                     return mask
-                mask = 0
             elif mask:
                 if not self.shortcut(mask):
                     return mask
@@ -162,7 +161,7 @@ class DepthFirstKernel(Undo):
 
     @unchecked
     def enter(self) -> Any:
-        """Visit the node, and take its domain. Return those candidates that need no filter."""
+        """Visit the node, and take its domain. Return the mask of its first candidates that hold, if any are known."""
         x = self.prefix()
         self.levels[self.level] += 1
         self.nodes += 1
@@ -187,7 +186,7 @@ class DepthFirstKernel(Undo):
         if not self.filters:
             return self.left
         self.lefts[self.level] = self.left
-        return 0
+        return self.refill() if self.left and not self.in_turn else 0  # sooner than `advance` would, and quicker
 
     @unchecked
     def resume(self) -> None:
