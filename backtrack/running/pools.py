@@ -17,9 +17,9 @@ from backtrack.results import Best
 from backtrack.running import worker
 from backtrack.running.frontier import Entry, Frontier
 from backtrack.running.job import Found, Traversal
-from backtrack.running.processes import end_processes, start_processes
 from backtrack.running.shipment import Shipment, shipment_for
 from backtrack.running.solution_refs import SolutionRef, decode_best, decode_solution, encode_best
+from backtrack.running.threads import threads_that_fit
 from backtrack.running.worker import Failure, Reply, Request, WorkerState
 
 LONGEST = 0.25
@@ -100,6 +100,7 @@ class Pool:
         for future, sent in self._running.items():
             future.cancel()
             sent.entry.running = False
+        self.state.threads.end()
 
     def _commit(self, reply: Reply, sent: _Sent) -> None:
         frontier, entry, found = sent.frontier, sent.entry, reply.found
@@ -164,6 +165,7 @@ class ThreadPool(Pool):
     """For compiled code, which lets go of the interpreter's lock."""
 
     def __init__(self, width: int, search: Search) -> None:
+        width = threads_that_fit(width)
         super().__init__(concurrent.futures.ThreadPoolExecutor(width, "backtrack"), width, search, Shipment())
         self._interpreted = 0.0
         """The seconds of jobs since the last that was compiled."""
@@ -185,13 +187,16 @@ class ProcessPool(Pool):
     """For work in the interpreter. The processes take a while to start, and until then the caller works on."""
 
     def __init__(self, width: int, search: Search) -> None:
+        from backtrack.running.processes import Processes
+
         shipment = shipment_for(search)
         shipment.require_spec()
         with contextlib.ExitStack() as undo:
             try:
-                executor = start_processes(width)
-                super().__init__(executor, width, search, shipment)
+                self._processes = Processes(width)
+                super().__init__(self._processes, width, search, shipment)
                 undo.callback(self.shut_down)
+                self._processes.start()
                 self._warm_ups = [self._send(Request(shipment, next(self._numbers), None)) for _ in range(width)]
             except Exception as error:  # a daemon may have no children, for one
                 raise NotDistributable(f"no process can be started: {error.__cause__ or error}") from error
@@ -205,7 +210,7 @@ class ProcessPool(Pool):
             sent.entry.running = False
         self._running.clear()  # loky fails to kill its workers once a job of theirs has been cancelled
         super().shut_down()
-        end_processes(self._executor)
+        self._processes.end()
 
 
 class ExternalPool(Pool):

@@ -15,6 +15,7 @@ from backtrack.introspect.objects import is_plain
 from backtrack.running.job import MOST_VALUES, Found, Job, Work
 from backtrack.running.shipment import Shipment, set_up, this_process
 from backtrack.running.solution_refs import SolutionRef, decode_best, encode_best, encode_solution
+from backtrack.running.threads import Interruptible
 
 KEPT = 4
 """How many searches a worker keeps ready."""
@@ -113,12 +114,13 @@ class WorkerState:
         self.lock = threading.RLock()
         """Held by whoever uses `search`."""
         self.closed = False
+        self.threads = Interruptible()
         self._forks: list[Search] = []
 
     def run(self, request: Request, remote: bool) -> Reply | None:
         assert request.work
         deadline = time.perf_counter() + request.seconds
-        with self._borrow() as search:
+        with self.threads.working(), self._borrow() as search:
             best = None if self.closed else decode_best(search.state, request.best)
             job = Job(search, request.work, (best.value,) if best else None, lambda: _is_due(job, deadline))
             job.called_off = lambda: self.closed

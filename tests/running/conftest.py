@@ -14,13 +14,13 @@ def script(tmp_path):
     """Start a script in a process group of its own, and end it after the test."""
     started = []
 
-    def start(text, *arguments):
+    def start(text, *arguments, **variables):
         path = tmp_path / f"script{len(started)}.py"
         path.write_text(textwrap.dedent(text))
         process = subprocess.Popen(
             [sys.executable, path, *map(str, arguments)],
             cwd=tmp_path,
-            env={**os.environ, "PYTHONPATH": str(Path(__file__).parents[2])},
+            env={**os.environ, "PYTHONPATH": f"{Path(__file__).parents[2]}{os.pathsep}{tmp_path}", **variables},
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,

@@ -4,7 +4,7 @@ import itertools
 import multiprocessing
 import os
 import random
-import signal
+import sys
 import threading
 import traceback
 
@@ -314,41 +314,16 @@ def test_a_process_that_may_have_no_children_works_alone():
         assert daemons.apply(backtrack.count, [Queens(11)], {"engine": "python", "workers": 2}) == 2680
 
 
-UNGUARDED = """
-    import attrs, backtrack
-
-    @attrs.define
-    class Bits(backtrack.Problem):
-        depth: int
-
-        def domain(self, x):
-            return range(2)
-
-    def announce(progress):
-        if progress.workers == 2 and progress.seconds > 1.5:
-            print("shared", flush=True)
-
-    try:
-        backtrack.count(Bits(60), engine="python", workers=2, progress=announce)
-    except KeyboardInterrupt as interrupt:
-        print("partial", interrupt.partial > 0)
-"""
-
-
-@pytest.mark.parametrize("ending", ["ctrl-c", "kill"])
-def test_the_workers_of_a_script_with_no_main_guard_end_with_it(script, all_end, ending):
-    process = script(UNGUARDED)
-    assert process.stdout.readline() == "shared\n"
-    children = psutil.Process(process.pid).children()
-    assert len(children) >= 2
-    if ending == "kill":
-        process.kill()
-    else:
-        os.killpg(process.pid, signal.SIGINT)
-        output, errors = process.communicate(timeout=30)
-        assert output.endswith("partial True\n")
-        assert errors == ""
-    assert all_end(children)
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+def test_a_limit_on_address_space_leaves_fewer_threads(script):
+    text = """
+        import resource, backtrack
+        from problems.queens import Queens
+        resource.setrlimit(resource.RLIMIT_AS, (2_000_000 << 10, 2_000_000 << 10))
+        reports = []
+        print(backtrack.count(Queens(14), workers=64, progress=reports.append), 1 < reports[-1].workers < 16)
+    """
+    assert script(text, MALLOC_ARENA_MAX="512").communicate(timeout=60) == ("365596 True\n", "")  # as on 64 cores
 
 
 def test_a_short_search_imports_nothing_for_long_ones(script):

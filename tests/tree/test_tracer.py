@@ -133,6 +133,6 @@ def test_the_permutations_of_three_make_sixteen_nodes():
 def test_tracing_imports_no_graph_library():
     code = (
         "import sys, backtrack, problems.queens as q; backtrack.trace(q.Queens(4)).levels;"
-        "print(*{'networkx', 'graphviz', 'pygraphviz', 'matplotlib', 'rich'} & set(sys.modules))"
+        "print(*{'networkx', 'graphviz', 'typst', 'matplotlib', 'rich'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
