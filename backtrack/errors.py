@@ -1,5 +1,6 @@
 """The exceptions that the library raises."""
 
+from collections.abc import Iterable
 from typing import Any
 
 
@@ -65,7 +66,12 @@ class Bailout(Exception):
 
 
 class OutOfRoom(Bailout):
-    """Compiled code has too little memory, or was made for short loops only. It will get further once made anew."""
+    """Compiled code has too little memory, or was made for too little. It will get further once made anew."""
+
+    def __init__(self, message: str, needs: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.needs = frozenset(needs)
+        """The flags to compile it with."""
 
 
 class CalledOff(Exception):

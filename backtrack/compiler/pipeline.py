@@ -38,10 +38,8 @@ def instantiate(kernel: object, name: str, key: object, flags: Set[str], may_com
     with _compiling:
         programs = _programs[key] = _programs.pop(key, [])
         for program in programs:
-            flags = flags | program.lacks
-            if not program.lacks:
-                with contextlib.suppress(SignatureMismatch):
-                    return Instance(program, kernel)
+            with contextlib.suppress(SignatureMismatch):
+                return Instance(program, kernel)
         if not may_compile:
             return None
         try:
@@ -91,6 +89,7 @@ def _compile(kernel: object, flags: Set[str]) -> Program:
         singletons=singletons,
         reasons=list(translator.ir.reasons),
         polls=translator.meter.polls,
+        widest=environment.widest,
     )
 
 

@@ -47,6 +47,8 @@ class SearchSpec(NamedTuple):
     """Whether the compiler has accepted it, which shows that the order of its sets does not matter."""
     in_turn: bool = False
     """Whether compiled code is to call `holds` only when Python would, because looking ahead has failed."""
+    needs: frozenset[str] = frozenset()
+    """The compiler's flags that its runs have called for, such as that for wider integers."""
     levels: int = 1 << 16
     """How many levels compiled code has room for, where the depth is too great to go by."""
 
@@ -250,11 +252,11 @@ class Search:
 
         try:
             if not self._prober:
-                self._prober = NativeProber(self.state, self.whole)
+                self._prober = NativeProber(self.state, self.whole, self.spec.needs)
                 self.tiering.tier_up()
             return self._prober.run(seeds, called_off)
-        except OutOfRoom:
-            self._prober = None
+        except OutOfRoom as lack:
+            self.spec, self._prober = self.spec._replace(needs=self.spec.needs | lack.needs), None
             return self._probe_natively(seeds, called_off)
         except (NotCompilable, Bailout) as refusal:
             self.tiering.refuse(str(refusal))
@@ -327,9 +329,8 @@ class Search:
         from backtrack.engines.native.engine import native_engine
 
         self.state.rewind()
-        native = native_engine(
-            self.state, self.goal, self.spec.max_depth, self.spec.levels, self.spec.in_turn, may_compile
-        )
+        flags = [*self.spec.needs, *["in turn"] * self.spec.in_turn]
+        native = native_engine(self.state, self.goal, self.spec.max_depth, self.spec.levels, flags, may_compile)
         if native is None:
             self.tiering.found_no_code()
             return
@@ -359,7 +360,8 @@ class Search:
         if unbalanced and self.reorders:
             raise HistoryDependent("its domain is a set, and its state is not put back as it was", of_sets=True)
         if (deeper := str(bailout) == TOO_DEEP and self.spec.levels < DEEPEST) or isinstance(bailout, OutOfRoom):
-            self.spec, self._native = self.spec._replace(levels=self.spec.levels << 4 * deeper), None
+            needs = self.spec.needs.union(getattr(bailout, "needs", ()))
+            self.spec, self._native = self.spec._replace(levels=self.spec.levels << 4 * deeper, needs=needs), None
             self._tier_up(may_compile=True)
         elif unbalanced and self._native.filters_ahead:
             self.spec, self._native = self.spec._replace(in_turn=True), None

@@ -67,7 +67,7 @@ class Report:
             lines.append(f"downdate leaves changes in {', '.join(self.leftovers)}, but no answer depended on them.")
         lines.append(f"It runs interpreted: {self.reason}" if self.reason else "It compiles, and the engines agree.")
         if self.stepped_aside and not self.reason:
-            lines.append("But part of the search fell back to Python, which is slow: look for integers beyond 63 bits.")
+            lines.append("But part of the search fell back to Python, which is slow: explain says where.")
         return "\n".join(lines)
 
 

@@ -4,6 +4,7 @@ import textwrap
 
 from backtrack.compiler.pipeline import instantiate
 from backtrack.compiler.stdlib.intrinsics import require_readable
+from backtrack.errors import OutOfRoom
 from tests.compiler.data_model import IMPORTS, STATE
 from tests.samples.written import module
 
@@ -26,12 +27,19 @@ def load(text):
     return module(f"{IMPORTS}def make(): pass\n{''.join(top)}\nclass Case:\n{textwrap.indent(methods, '    ')}")
 
 
-def compiled(case, a):
+def compiled(case, a, needs=()):
     """Return an instance that is ready to call `case.f(a)`."""
-    return instantiate(Call(case, a), "Case", type(case), {"f changes state"})
+    return instantiate(Call(case, a), "Case", type(case), {"f changes state", *needs})
 
 
-def call(case, a):
-    instance = compiled(case, a)
-    instance.run()
-    return instance["result"][0]
+def call(case, a, poll=lambda: None):
+    """Return the result, from a program that is made anew as often as it asks for more."""
+    needs = set()
+    for _ in range(20):
+        instance = compiled(case, a, needs)
+        try:
+            instance.run(poll)
+            return instance["result"][0]
+        except OutOfRoom as lack:
+            needs |= lack.needs
+    raise AssertionError("the program asks for more without end")

@@ -7,7 +7,7 @@ import backtrack
 from tests.samples.written import calculator, listing, module
 
 EDGES = [sign * (1 << size) + step for size in (31, 32, 53, 62, 63) for sign in (1, -1) for step in (-1, 0, 1)]
-numbers = st.integers(-9, 9) | st.sampled_from([n for n in EDGES if abs(n) < 1 << 63])
+numbers = st.integers(-9, 9) | st.sampled_from([*EDGES, (1 << 64) - 1, 1 << 64, -(1 << 127)])
 
 
 def filled(templates, parts):
@@ -34,7 +34,7 @@ ARITHMETIC = [
     st.lists(st.tuples(numbers, numbers), min_size=4, max_size=8),
     st.lists(numbers, min_size=3, max_size=3),
 )
-def test_arithmetic_agrees_up_to_the_edge_of_64_bits(expression, inputs, row):
+def test_arithmetic_agrees_at_the_edges_of_words(expression, inputs, row):
     problem = calculator(f"return int({expression})", inputs, f"self.row = {row}")
     for i in range(len(inputs)):
         assert listing(problem, "native", [i])[0] == listing(problem, "python", [i])[0]
@@ -51,6 +51,7 @@ small = expressions(st.sampled_from(READS), [*ARITHMETIC[:3], *ARITHMETIC[5:8], 
 CHANGES = [
     ("self.total += value + 1", "self.total -= value + 1"),
     ("self.total = self.total * 3**9 + value", "self.total = (self.total - value) // 3**9"),
+    ("self.total ^= 1 << 61 + value", "self.total ^= 1 << 61 + value"),
     ("self.flags[value] += 1", "self.flags[value] -= 1"),
     ("self.seen ^= {value}", "self.seen ^= {value}"),
     ("self.stack.append([value] * len(x))", "self.stack.pop()"),

@@ -204,8 +204,7 @@ def test_statements_compile_to_pythons_result(body):
 @pytest.mark.parametrize(
     "body",
     [
-        "return a * 10**9 * 10**9 * 10**9",
-        "return 1 << 60 + a",
+        "return 1 << a",
         "return b**a",
         "return 10 // a, 10 % a, 1 / a",
         "return (a * 2**60 + 1) / 3, a * 2**60 + 1 > 5.764607523034235e18",

@@ -17,7 +17,7 @@ from backtrack.engines.goal import Count
 from backtrack.engines.python.engine import PythonEngine
 from backtrack.engines.search import Search, SearchSpec
 from backtrack.engines.tiering import Tiering
-from backtrack.errors import Bailout, CalledOff, OutOfRoom
+from backtrack.errors import Bailout, CalledOff
 from tests.compiler.direct import call, compiled, load
 from tests.samples.written import module
 
@@ -25,7 +25,7 @@ from tests.samples.written import module
 @pytest.mark.parametrize(
     ("body", "code", "reason"),
     [
-        ("self.n |= 1 << a * 70", "self.n |= 1 << a * 70", "an integer passes 63 bits"),
+        ("self.row[a << 70]", "self.row[a << 70]", "an index or a size passes 63 bits"),
         ("if self.row[a * 3]:\n    pass", "if self.row[a * 3]:", "an index is out of range"),
         ("for v in self.row:\n    self.n += 1 // (v - a)", "self.n += 1 // (v - a)", "a division by zero"),
         ("self.set.remove(a + 2)", "self.set.remove(a + 2)", "KeyError is raised"),
@@ -54,17 +54,6 @@ def test_a_bailout_names_its_line_and_its_reason(body, code, reason):
     assert code.strip("sum()") in linecache.getline(f"<{loaded.__name__}>", int(place.rpartition(" ")[2]))
 
 
-def run_until_it_fits(case, a, poll=lambda: None):
-    for _ in range(9):
-        instance = compiled(case, a)
-        try:
-            instance.run(poll)
-        except OutOfRoom:
-            continue
-        return instance["result"][0]
-    pytest.fail("the room never sufficed")
-
-
 STEP = "self.n = (self.n * 5 + 1) % 1009"
 ENDLESS = {
     "two long loops": f"for i in range(10**7):\n    for j in range(10**7):\n        {STEP}",
@@ -83,7 +72,7 @@ def test_a_poll_ends_a_callback_that_runs_long(body):
         raise TimeoutError
 
     with pytest.raises(TimeoutError):
-        run_until_it_fits(load(body).Case(), 1, poll)
+        call(load(body).Case(), 1, poll)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no timer that sends a signal")
@@ -100,14 +89,14 @@ def test_ctrl_c_ends_a_callback_that_runs_long():
 
 def test_a_loop_that_is_cut_up_takes_every_turn():
     case = load("return sum(v % 4 for v in range(3, 3 + (self.row[0] << 23) + a))").Case
-    assert run_until_it_fits(case(), 1) == 6 * (3 << 21) + 3
+    assert call(case(), 1) == 6 * (3 << 21) + 3
 
 
 @pytest.mark.parametrize("body", ["items = [a] * 900_000", "self.row = items = [a] * 900_000"])
 def test_memory_starts_small_and_grows(body):
     case = load(f"{body}\nitems[0] = 1 << 40\nreturn len(items)").Case
     assert len(compiled(case(), 1).arena.memory) < 5 << 20
-    assert run_until_it_fits(case(), 1) == 900_000
+    assert call(case(), 1) == 900_000
 
 
 def test_memory_is_given_back_without_the_garbage_collector():
@@ -127,13 +116,13 @@ def test_a_search_that_keeps_bailing_out_says_where():
         class Wide(backtrack.Problem):
             depth, mask = 3, 0
             def domain(self, x): return range(60, 120)
-            def update(self, x, v): self.mask |= 1 << v
+            def update(self, x, v): self.mask = v ** (60 - v)
     """)
     search = Search(SearchSpec(plugin.Wide(), Count(), "native"))
     search.load(search.whole)
     search.step()
-    place = f"Wide.update (<{plugin.__name__}>, line 6), in `self.mask |= 1 << v`"
-    assert search.tiering.reason == f"{place}: an integer passes 63 bits"
+    place = f"Wide.update (<{plugin.__name__}>, line 6), in `self.mask = v ** (60 - v)`"
+    assert search.tiering.reason == f"{place}: a power of integers is a float"
 
 
 SLOW = """

@@ -1,20 +1,25 @@
 """Python's arithmetic on machine numbers. Wherever the two would differ, the code bails out."""
 
 import functools
-import itertools
 import math
 import operator
 from collections.abc import Callable
 
+from backtrack.compiler.codegen import wide
 from backtrack.compiler.codegen.builder import Builder
+from backtrack.compiler.codegen.intervals import result_interval, settled
+from backtrack.compiler.codegen.wide import bounds_of, is_wide
 from backtrack.compiler.signals import WRONG_TYPE, Unreachable, Unsupported
+from backtrack.compiler.types.precision import NARROW, OVERFLOW, SHIFT_OVERFLOW, precision_of, widens
 from backtrack.compiler.types.types import (
     GREATEST,
     LEAST,
     Float,
     Int,
+    Integer,
     Value,
-    Vector,
+    Wide,
+    between,
     integer,
     is_boolean,
     known,
@@ -24,76 +29,78 @@ from backtrack.compiler.types.types import (
 EXACT = 1 << 53
 """Up to here every integer is a float."""
 
-PREDICATES = {"lt": "slt", "le": "sle", "gt": "sgt", "ge": "sge", "eq": "eq", "ne": "ne"}
 _PLAIN = frozenset({int, bool, float})
-_OVERFLOW, _BY_ZERO = "an integer passes 63 bits", "a division by zero"
+_BY_ZERO, _NEGATIVE_SHIFT = "a division by zero", "a shift is negative"
 
 
 def is_number(value: Value) -> bool:
-    return isinstance(value.type, Int | Float)
+    return isinstance(value.type, Integer | Float)
 
 
 def interval_of(value: Value) -> Int:
-    """Return the type of a value that Python requires to be an integer."""
-    if isinstance(value.type, Vector):
-        raise Unsupported("a vector in place of one integer")
-    if not isinstance(value.type, Int):
-        raise Unreachable(WRONG_TYPE)
-    return value.type
+    """Return the type of an integer that is to be used as one word."""
+    if not isinstance(kind := bounds_of(value), Int):
+        raise Unsupported("an integer of more than 63 bits in this place")
+    return kind
 
 
 def check_range(ir: Builder, value: Value, low: int, high: int, reason: str, always: bool = False) -> Value:
     """Bail out unless an integer lies from `low` to `high`. Unchecked code takes it on trust, unless `always`."""
-    kind = interval_of(value)
+    kind = bounds_of(value)
     if kind.high < low or kind.low > high:
         raise Unreachable(reason)
     if kind.low < low and (ir.checked or always):
-        ir.guard(ir.emit(f"icmp sge i64 {value.parts[0]}, {low}"), reason)
+        ir.guard(wide.compare(ir, "ge", value, integer(low)), reason)
     if kind.high > high and (ir.checked or always):
-        ir.guard(ir.emit(f"icmp sle i64 {value.parts[0]}, {high}"), reason)
-    return Value(Int(max(kind.low, low), min(kind.high, high), kind.classes), value.parts)
+        ir.guard(wide.compare(ir, "le", value, integer(high)), reason)
+    return wide.cast(ir, value, between(max(kind.low, low), min(kind.high, high), kind.classes))
+
+
+def as_word(ir: Builder, value: Value) -> Value:
+    """Return an index, a size or a count as one word."""
+    return check_range(ir, value, LEAST, GREATEST, "an index or a size passes 63 bits", True)
+
+
+def needs_words(ir: Builder, name: str, a: Value, b: Value) -> bool:
+    """Tell whether an operator on two integers is to be done on several words, where one would overflow."""
+    if is_wide(a, b) or precision_of(ir.flags) == NARROW:
+        return is_wide(a, b)
+    passes = isinstance(between(*result_interval(name, bounds_of(a), bounds_of(b))), Wide)
+    return passes and (name == "lshift" or (ir.checked and widens(ir.flags, ir.locate())))
 
 
 def binary(ir: Builder, name: str, a: Value, b: Value) -> Value:
     """Apply the operator that the `operator` module calls `name` to two numbers."""
-    if name == "truediv" or not (isinstance(a.type, Int) and isinstance(b.type, Int)):
+    if name == "truediv" or not (isinstance(a.type, Integer) and isinstance(b.type, Integer)):
         return _real(ir, name, a, b)
     if name not in _RULES:
         raise Unreachable(WRONG_TYPE)
     if name not in ("and", "or", "xor") and _are_numpy_booleans(a.type.classes, b.type.classes):
         raise Unsupported("arithmetic on numpy booleans")
     classes = result_classes(name, a.type.classes, b.type.classes)
-    result = _RULES[name](ir, name, a, b)
+    result = (_in_words if needs_words(ir, name, a, b) else _RULES[name])(ir, name, a, b)
     for cls in sorted(classes - _PLAIN, key=str):  # numpy wraps a result around, and rejects an operand beyond its type
         reason = f"an integer does not fit numpy's {cls.__name__}"
         *_, result = (check_range(ir, value, *numpy_interval(cls), reason, True) for value in (a, b, result))
-    kind = interval_of(result)
-    return Value(Int(kind.low, kind.high, classes), (str(kind.low),) if kind.low == kind.high else result.parts)
+    kind = bounds_of(result)
+    return Value(between(kind.low, kind.high, classes), (integer(kind.low) if kind.low == kind.high else result).parts)
 
 
 def compare(ir: Builder, name: str, a: Value, b: Value) -> Value:
     classes = result_classes(name, _classes(a), _classes(b))
-    if isinstance(a.type, Int) and isinstance(b.type, Int):
+    if isinstance(a.type, Integer) and isinstance(b.type, Integer):
         sure = settled(name, a.type, b.type)
         if sure is not None:
             return Value(Int(sure, sure, classes), (str(sure),))
-        return ir.boolean(ir.emit(f"icmp {PREDICATES[name]} i64 {a.parts[0]}, {b.parts[0]}"), classes)
+        return ir.boolean(wide.compare(ir, name, a, b), classes)
     left, right = (as_real(ir, value, exact=True) for value in (a, b))
     return ir.boolean(ir.emit(f"fcmp {'une' if name == 'ne' else 'o' + name} double {left}, {right}"), classes)
-
-
-def settled(name: str, a: Int, b: Int) -> int | None:
-    """Return the outcome of a comparison, if the intervals alone decide it."""
-    if name in ("eq", "ne") and a.low <= b.high and b.low <= a.high and not a.low == a.high == b.low == b.high:
-        return None
-    outcomes = {getattr(operator, name)(i, j) for i in (a.low, a.high) for j in (b.low, b.high)}
-    return int(outcomes.pop()) if len(outcomes) == 1 else None
 
 
 def unary(ir: Builder, name: str, value: Value) -> Value:
     """Apply `neg`, `pos`, `invert` or `abs` to a number."""
     kind = value.type
-    if isinstance(kind, Int):
+    if isinstance(kind, Integer):
         if any(is_boolean(cls) for cls in kind.classes - _PLAIN):
             raise Unsupported("arithmetic on numpy booleans")
         if name == "pos" or (name == "abs" and kind.low >= 0):
@@ -103,6 +110,9 @@ def unary(ir: Builder, name: str, value: Value) -> Value:
         negated = binary(ir, "sub", integer(0), value)
         if name == "neg":
             return negated
+        if is_wide(value, negated):
+            sizes = between(0, max(-kind.low, kind.high), bounds_of(negated).classes)
+            return wide.select(ir, wide.compare(ir, "lt", value, integer(0)), negated, value, sizes)
         size = Int(0, min(max(-kind.low, kind.high), GREATEST), interval_of(negated).classes)
         return Value(size, (ir.call("llvm.abs.i64", "i64", f"i64 {value.parts[0]}", "i1 false"),))
     if name == "invert":
@@ -122,8 +132,8 @@ def as_real(ir: Builder, value: Value, exact: bool = False) -> str:
 
 def as_integer(ir: Builder, value: Value, rounding: str = "trunc") -> Value:
     """Return a number as a plain `int`, rounded by one of LLVM's rules."""
-    if isinstance(value.type, Int):
-        return Value(Int(value.type.low, value.type.high), value.parts)
+    if isinstance(value.type, Integer):
+        return Value(between(value.type.low, value.type.high), value.parts)
     whole = ir.call(f"llvm.{rounding}.f64", "double", f"double {as_real(ir, value)}")
     size = ir.call("llvm.fabs.f64", "double", f"double {whole}")
     ir.guard(ir.emit(f"fcmp olt double {size}, {1 << 62}.0"), "a float is too large for an integer")
@@ -142,36 +152,20 @@ def mathematics(ir: Builder, function: str, *arguments: Value) -> Value:
     return Value(Float(), (result,))
 
 
-def result_interval(name: str, a: Int, b: Int) -> tuple[int, int]:
-    """Return the interval of the result of an integer operator, which may pass 64 bits."""
-    if name in ("and", "or", "xor"):
-        if a.low == a.high and b.low == b.high:
-            exact = getattr(operator, f"__{name}__")(a.low, b.low)
-            return exact, exact
-        if name == "and" and (a.low >= 0 or b.low >= 0):
-            return 0, min(side.high for side in (a, b) if side.low >= 0)
-        size = 1 << max(max(side.high, ~side.low, 0) for side in (a, b)).bit_length()
-        return 0 if a.low >= 0 and b.low >= 0 else -size, size - 1
-    if name == "mod" and not (a.low == a.high and b.low == b.high != 0):
-        highest = min(a.high, b.high - 1) if a.low >= 0 and b.low >= 0 else b.high - 1
-        return min(b.low + 1, 0), max(highest, 0)
-    rights = {b.low, b.high}
-    if name in ("floordiv", "mod"):
-        rights = {n for n in (*rights, -1, 1) if n and b.low <= n <= b.high}
-    if name in ("lshift", "rshift"):
-        rights = {min(max(n, 0), 64) for n in rights}
-    corners = list(itertools.starmap(getattr(operator, name), itertools.product((a.low, a.high), rights)))
-    return min(corners, default=0), max(corners, default=0)
-
-
 def _result(name: str, a: Value, b: Value, operand: Callable[[bool], str]) -> Value:
     """Return the result of an operator. `operand` computes it, told whether it is sure to fit."""
     low, high = result_interval(name, interval_of(a), interval_of(b))
     if low > GREATEST or high < LEAST:
-        raise Unreachable(_OVERFLOW)
+        raise Unreachable(SHIFT_OVERFLOW if name == "lshift" else OVERFLOW)
     if low == high:
         return integer(low)
     return Value(Int(max(low, LEAST), min(high, GREATEST)), (operand(low >= LEAST and high <= GREATEST),))
+
+
+def _in_words(ir: Builder, name: str, a: Value, b: Value) -> Value:
+    if name in ("lshift", "rshift"):
+        b = check_range(ir, as_word(ir, b), 0, GREATEST, _NEGATIVE_SHIFT)
+    return wide.binary(ir, name, a, b)
 
 
 def _ring(ir: Builder, name: str, a: Value, b: Value) -> Value:
@@ -179,7 +173,7 @@ def _ring(ir: Builder, name: str, a: Value, b: Value) -> Value:
         if fits or not ir.checked:
             return ir.emit(f"{name} nsw i64 {a.parts[0]}, {b.parts[0]}")
         pair = ir.call(f"llvm.s{name}.with.overflow.i64", "{i64, i1}", f"i64 {a.parts[0]}", f"i64 {b.parts[0]}")
-        ir.guard(ir.emit(f"xor i1 {ir.emit(f'extractvalue {{i64, i1}} {pair}, 1')}, true"), _OVERFLOW)
+        ir.guard(ir.emit(f"xor i1 {ir.emit(f'extractvalue {{i64, i1}} {pair}, 1')}, true"), OVERFLOW)
         return ir.emit(f"extractvalue {{i64, i1}} {pair}, 0")
 
     return _result(name, a, b, operand)
@@ -190,20 +184,20 @@ def _bitwise(ir: Builder, name: str, a: Value, b: Value) -> Value:
 
 
 def _left_shift(ir: Builder, name: str, a: Value, b: Value) -> Value:
-    b = check_range(ir, b, 0, 62, "a shift is negative" if interval_of(b).high <= 62 else _OVERFLOW)
+    b = check_range(ir, check_range(ir, b, 0, GREATEST, _NEGATIVE_SHIFT), 0, 62, SHIFT_OVERFLOW)
 
     def operand(fits: bool) -> str:
         shifted = ir.emit(f"shl i64 {a.parts[0]}, {b.parts[0]}")
         if not fits and ir.checked:
             back = ir.emit(f"ashr i64 {shifted}, {b.parts[0]}")
-            ir.guard(ir.emit(f"icmp eq i64 {back}, {a.parts[0]}"), _OVERFLOW)
+            ir.guard(ir.emit(f"icmp eq i64 {back}, {a.parts[0]}"), SHIFT_OVERFLOW)
         return shifted
 
     return _result(name, a, b, operand)
 
 
 def _right_shift(ir: Builder, name: str, a: Value, b: Value) -> Value:
-    b = check_range(ir, b, 0, GREATEST, "a shift is negative")
+    b = check_range(ir, b, 0, GREATEST, _NEGATIVE_SHIFT)
     places = b.parts[0] if interval_of(b).high < 64 else ir.call("llvm.umin.i64", "i64", f"i64 {b.parts[0]}", "i64 63")
     shift = "lshr" if interval_of(a).low >= 0 else "ashr"
     return _result(name, a, b, lambda fits: ir.emit(f"{shift} i64 {a.parts[0]}, {places}"))
@@ -220,7 +214,7 @@ def _division(ir: Builder, name: str, a: Value, b: Value) -> Value:
     if interval_of(b).low <= 0 <= interval_of(b).high:
         ir.guard(ir.bit(b), _BY_ZERO)
     if interval_of(b).low < 0:
-        a = check_range(ir, a, LEAST + 1, GREATEST, _OVERFLOW)
+        a = check_range(ir, a, LEAST + 1, GREATEST, OVERFLOW)
 
     def operand(fits: bool) -> str:
         if interval_of(a).low >= 0 and interval_of(b).low >= 0:
@@ -243,7 +237,7 @@ def _real(ir: Builder, name: str, a: Value, b: Value) -> Value:
         raise Unsupported("// or % on floats")
     if name not in ("add", "sub", "mul", "truediv"):
         raise Unreachable(WRONG_TYPE)
-    exact = isinstance(a.type, Int) and isinstance(b.type, Int)  # Python divides integers before it rounds
+    exact = isinstance(a.type, Integer) and isinstance(b.type, Integer)  # Python divides integers before it rounds
     left, right = as_real(ir, a, exact), as_real(ir, b, exact)
     if name == "truediv":
         ir.guard(ir.emit(f"fcmp une double {right}, 0.0"), _BY_ZERO)
@@ -258,7 +252,7 @@ def result_classes(name: str, lefts: frozenset[type], rights: frozenset[type]) -
 
 
 def _classes(number: Value) -> frozenset[type]:
-    assert isinstance(number.type, Int | Float)
+    assert isinstance(number.type, Integer | Float)
     return number.type.classes
 
 

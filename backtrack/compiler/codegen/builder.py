@@ -1,6 +1,7 @@
 """Writes one function of LLVM's intermediate representation, as text."""
 
 import contextlib
+import functools
 import itertools
 import struct
 from collections.abc import Callable, Iterator
@@ -48,8 +49,8 @@ class Block:
 class Builder:
     """The function `i64 run(ptr %root)`, which returns 0, or the number of the reason for a bailout."""
 
-    def __init__(self, locate: Callable[[], Place | None]) -> None:
-        self._locate = locate
+    def __init__(self, locate: Callable[[], Place | None], flags: set[str]) -> None:
+        self.locate, self.flags = locate, flags
         self._numbers = itertools.count()
         self._declarations: dict[str, None] = {}
         self._tags: dict[object, int] = {}
@@ -127,7 +128,8 @@ class Builder:
 
     def bit(self, value: Value) -> str:
         """Return the `i1` that tells whether an integer is not 0."""
-        return self.emit(f"icmp ne i64 {value.parts[0]}, 0")
+        every = functools.reduce(lambda a, b: self.emit(f"or i64 {a}, {b}"), value.parts)
+        return self.emit(f"icmp ne i64 {every}, 0")
 
     def boolean(self, bit: str, classes: frozenset[type] = frozenset({bool})) -> Value:
         return Value(Int(0, 1, classes), (self.emit(f"zext i1 {bit} to i64"),))
@@ -175,7 +177,7 @@ class Builder:
     def _bailout(self, what: str, final: bool = False) -> str:
         if self.fallback and not final:
             return self.fallback.label
-        return f"bailout{self.reasons.setdefault(Reason(what, self._locate()), len(self.reasons) + 1)}"
+        return f"bailout{self.reasons.setdefault(Reason(what, self.locate()), len(self.reasons) + 1)}"
 
     def __str__(self) -> str:
         body = "\n".join(map(str, self.blocks))

@@ -22,6 +22,7 @@ from backtrack.compiler.types.types import (
     WATCHED,
     Float,
     Int,
+    Integer,
     List,
     Static,
     Text,
@@ -118,7 +119,7 @@ class Memory:
         """Move the elements of a list, if it has no room for so many, and return it."""
         kind = self._writable(sequence)
         self.inference.note(kind.flags, RESIZED)
-        header, trail = sequence.parts[0], self._trail(kind)
+        header, trail, size = sequence.parts[0], self._trail(kind), arithmetic.as_word(self.ir, size)
 
         def grow() -> None:
             self.ir.guard(self.ir.emit(f"icmp ule i64 {size.parts[0]}, {LONGEST // 2}"), "a list is too long")
@@ -147,7 +148,7 @@ class Memory:
     def address(self, sequence: Value, index: Value) -> str:
         """Return where an element lies, unchecked."""
         self.effects.note_read(list_of(sequence))
-        size = stride(list_of(sequence).cell.type)
+        size, index = stride(list_of(sequence).cell.type), arithmetic.as_word(self.ir, index)
         return self.ir.emit(f"getelementptr [{size} x i8], ptr {self.elements(sequence)}, i64 {index.parts[0]}")
 
     def keep(self, kind: Type) -> None:
@@ -168,6 +169,7 @@ class Memory:
         return self._watches_all or WATCHED in flags
 
     def _position(self, sequence: Value, index: Value) -> Value:
+        index = arithmetic.as_word(self.ir, index)
         kind, [position] = arithmetic.interval_of(index), index.parts
         if self.ir.checked:
             [length] = self.length(sequence).parts
@@ -204,7 +206,7 @@ class Memory:
             return self.flow.convert(value, kind.cell.type)
         if isinstance(wanted, Float) and arithmetic.is_number(value):
             return Value(wanted, (arithmetic.as_real(self.ir, value),))
-        if not (isinstance(wanted, Int) and isinstance(value.type, Int)):
+        if not (isinstance(wanted, Int) and isinstance(value.type, Integer)):
             raise Unsupported("storing anything in an array but a number of its type")
         if any(map(is_boolean, wanted.classes)):
             return Value(wanted, self.ir.boolean(self.ir.bit(value)).parts)

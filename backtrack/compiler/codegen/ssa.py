@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import attrs
 
-from backtrack.compiler.codegen import vectors
+from backtrack.compiler.codegen import vectors, wide
 from backtrack.compiler.codegen.builder import Block, Builder
 from backtrack.compiler.signals import Unreachable, Unsupported
 from backtrack.compiler.types.inference import TypeInference
@@ -17,7 +17,6 @@ from backtrack.compiler.types.types import (
     NONE,
     UNSET,
     Cell,
-    Int,
     List,
     Nothing,
     Struct,
@@ -25,6 +24,7 @@ from backtrack.compiler.types.types import (
     Union,
     Value,
     Vector,
+    Wide,
     bundle,
     known,
     unbundle,
@@ -168,7 +168,7 @@ class Flow:
 
         def carry(key: Hashable) -> Value:
             cell = self.inference.cell((site, _name(key)))
-            first = _unbounded(resolve(before.variables.get(key, UNSET)).type)
+            first = self.inference.unbounded(resolve(before.variables.get(key, UNSET)).type)
             cell.type = self.inference.join(cell.type, first, cell, widen=True)
             carried = Value(cell.type, tuple(self.ir.name() for _ in cell.type.registers))
             unfinished.append((key, cell, carried))
@@ -195,6 +195,8 @@ class Flow:
             return value
         if isinstance(kind, Vector):
             return Value(kind, (vectors.broadcast(self.ir, value, kind),))
+        if isinstance(kind, Wide):
+            return wide.convert(self.ir, value, kind)
         if isinstance(kind, Union):
             return self._to_union(value, kind)
         if isinstance(value.type, Struct) and isinstance(kind, Struct):
@@ -245,12 +247,3 @@ class Flow:
 def _name(key: Hashable) -> Hashable:
     """What identifies a variable from one pass to the next."""
     return getattr(key, "site", key)
-
-
-def _unbounded(kind: Type) -> Type:
-    """Forget the interval of what a loop changes: to find it would take a pass for each size class."""
-    if isinstance(kind, Struct):
-        return attrs.evolve(kind, items=tuple(map(_unbounded, kind.items)))
-    if isinstance(kind, Int):
-        return Int(0, 1, kind.classes) if kind.classes == {bool} else Int(classes=kind.classes)
-    return kind

@@ -2,13 +2,14 @@
 
 import platform
 
-from backtrack.compiler.codegen import arithmetic
 from backtrack.compiler.codegen.builder import Builder, storage
+from backtrack.compiler.codegen.intervals import result_interval
 from backtrack.compiler.signals import Unsupported
 from backtrack.compiler.types.types import VECTOR_LENGTH, Int, Value, Vector, integer
 
 _GATHER = 0x0102040810204080
 _BOOLEAN = frozenset({bool})
+_PREDICATES = {"lt": "slt", "le": "sle", "gt": "sgt", "ge": "sge", "eq": "eq", "ne": "ne"}
 
 
 def is_vector(*values: Value) -> bool:
@@ -39,9 +40,7 @@ def binary(ir: Builder, name: str, a: Value, b: Value) -> Value:
     if name not in ("add", "sub", "mul", "and", "or", "xor"):
         raise Unsupported(f"{name} on vectors")
     logical = name in ("and", "or", "xor") and element_type(a).classes == element_type(b).classes == _BOOLEAN
-    each = Int(
-        *arithmetic.result_interval(name, element_type(a), element_type(b)), _BOOLEAN if logical else frozenset({int})
-    )
+    each = Int(*result_interval(name, element_type(a), element_type(b)), _BOOLEAN if logical else frozenset({int}))
     slopes = [getattr(value.type, "slope", None) for value in (a, b)]
     if name in ("add", "sub") and None in slopes and 0 not in slopes:  # a ramp stays one, and so can index a list
         kind = Vector(each, slopes[0] or slopes[1] * (1 if name == "add" else -1))  # type: ignore[operator]
@@ -54,7 +53,7 @@ def compare(ir: Builder, name: str, a: Value, b: Value) -> Value:
     kind = _common(a, b)
     return _boolean(
         ir,
-        ir.emit(f"icmp {arithmetic.PREDICATES[name]} {kind.vector} {broadcast(ir, a, kind)}, {broadcast(ir, b, kind)}"),
+        ir.emit(f"icmp {_PREDICATES[name]} {kind.vector} {broadcast(ir, a, kind)}, {broadcast(ir, b, kind)}"),
     )
 
 

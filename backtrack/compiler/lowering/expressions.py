@@ -68,7 +68,9 @@ def closure(t: Translator, node: Definition) -> Value:
 
 
 def _constant(t: Translator, node: ast.Constant) -> Value:
-    return literal(node.value) or t.outside(node, "a constant", lambda _: node.value)
+    value = literal(node.value) or t.outside(node, "a constant", lambda _: node.value)
+    t.inference.admit(value.type)
+    return value
 
 
 def _name(t: Translator, node: ast.Name) -> Value:

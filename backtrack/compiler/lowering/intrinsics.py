@@ -8,11 +8,12 @@ import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from backtrack.compiler.codegen import arithmetic, vectors
+from backtrack.compiler.codegen import arithmetic, vectors, wide
 from backtrack.compiler.codegen.builder import PROVEN, REFUTED
 from backtrack.compiler.codegen.effects import interferes, targets
 from backtrack.compiler.codegen.memory import list_of
 from backtrack.compiler.codegen.ssa import PendingEdges
+from backtrack.compiler.codegen.wide import bounds_of, is_wide
 from backtrack.compiler.lowering import operators
 from backtrack.compiler.lowering.attributes import method
 from backtrack.compiler.lowering.frames import SET_ORDER, Fold, Generator
@@ -36,9 +37,12 @@ from backtrack.compiler.types.types import (
     CODE_POINT,
     DERIVED,
     GREATEST,
+    LEAST,
+    NONE,
     UNORDERED,
     Float,
     Int,
+    Integer,
     List,
     Snapshot,
     Static,
@@ -48,6 +52,8 @@ from backtrack.compiler.types.types import (
     Value,
     Vector,
     View,
+    Wide,
+    between,
     bundle,
     integer,
     is_boolean,
@@ -83,7 +89,7 @@ def _number(value: Value) -> Value:
 
 
 def _rounded(t: Translator, number: Value, how: str) -> Value:
-    if isinstance(number.type, Int) and not number.type.classes <= {int, bool}:
+    if isinstance(number.type, Integer) and not number.type.classes <= {int, bool}:
         if any(map(is_boolean, number.type.classes)):
             raise Unsupported("rounding a numpy boolean")
         arithmetic.as_real(t.ir, number, exact=True)  # numpy may go by way of a float
@@ -143,6 +149,7 @@ def _code_at(t: Translator, string: Value, index: Value) -> Value:
 def _substring(t: Translator, string: Value, start: Value, length: Value) -> Value:
     if not isinstance(string.type, Text):
         raise Unreachable(WRONG_TYPE)
+    start, length = arithmetic.as_word(t.ir, start), arithmetic.as_word(t.ir, length)
     return Value(
         Text(), (t.ir.emit(f"getelementptr i32, ptr {string.parts[0]}, i64 {start.parts[0]}"), length.parts[0])
     )
@@ -171,20 +178,27 @@ def _narrow(t: Translator, value: Value, work: Value) -> Value:
 
 @_rule(intrinsics.assume_range)
 def _assume_range(t: Translator, value: Value, least: Value, greatest: Value) -> Value:
-    kind = arithmetic.interval_of(value)
-    low, high = max(kind.low, arithmetic.interval_of(least).low), min(kind.high, arithmetic.interval_of(greatest).high)
+    kind = bounds_of(value)
+    low, high = max(kind.low, bounds_of(least).low), min(kind.high, bounds_of(greatest).high)
     if low > high:
         raise Unreachable
     if low == high:
         return integer(low)
-    if high - low < GREATEST and (low, high) != (kind.low, kind.high):
+    value = wide.cast(t.ir, value, between(low, high, kind.classes))
+    if high - low < GREATEST and (low, high) != (kind.low, kind.high) and not is_wide(value):
         t.ir.assume(value.parts[0], Int(low, high))
-    return Value(Int(low, high, kind.classes), value.parts)
+    return value
 
 
 RULES[intrinsics.is_vector] = lambda t, value: integer(vectors.is_vector(value))
-RULES[intrinsics.limit_of] = lambda t, value: integer(arithmetic.interval_of(value).high)
-RULES[intrinsics.expect] = lambda t, name, value: t.inference.widen(t.inference.cell(name), value.type)
+RULES[intrinsics.limit_of] = lambda t, value: integer(bounds_of(value).high)
+
+
+@_rule(intrinsics.expect)
+def _expect(t: Translator, name: Value, value: Value) -> None:
+    t.inference.widen(cell := t.inference.cell(name), value.type)
+    if any(isinstance(kind, Wide) for kind in within(value.type)):  # the cell may be narrower
+        t.flow.convert(value, cell.type)
 
 
 @_rule(intrinsics.as_expected)
@@ -197,7 +211,7 @@ def _within_intervals(t: Translator, value: Value, kind: Type) -> Value:
         return bundle(
             [_within_intervals(t, *pair) for pair in zip(unbundle(value), kind.inner)], value.type.cls, value.type.names
         )
-    return _assume_range(t, value, Value(kind), Value(kind)) if isinstance(value.type, Int) else value
+    return _assume_range(t, value, Value(kind), Value(kind)) if isinstance(value.type, Integer) else value
 
 
 @_rule(type, each_member=True)
@@ -215,7 +229,9 @@ def _is_known(t: Translator, value: Value) -> Value:
 
 _rule(intrinsics.is_array, each_member=True)(lambda t, value: integer(python_class(value).__name__ == "ndarray"))
 RULES[intrinsics.consists_of] = lambda t, value, *classes: integer(consists_of(value.type, *map(thing_of, classes)))
-_rule(intrinsics.is_number, each_member=True)(lambda t, value: integer(isinstance(value.type, Int | Float | Vector)))
+_rule(intrinsics.is_number, each_member=True)(
+    lambda t, value: integer(isinstance(value.type, Integer | Float | Vector))
+)
 
 
 @_rule(intrinsics.has_own)
@@ -237,6 +253,7 @@ def _is_numpy(t: Translator, number: Value) -> Value:
 
 @_rule(intrinsics.as_numpy)
 def _as_numpy(t: Translator, value: Value) -> Value:
+    value = arithmetic.check_range(t.ir, value, LEAST, GREATEST, "an integer does not fit numpy's int64", True)
     kind, numpy = arithmetic.interval_of(value), sys.modules["numpy"]
     return Value(
         Int(kind.low, kind.high, frozenset({numpy.bool_ if kind.classes == {bool} else numpy.int64})), value.parts
@@ -245,31 +262,21 @@ def _as_numpy(t: Translator, value: Value) -> Value:
 
 @_rule(intrinsics.extreme)
 def _extreme(t: Translator, greatest: Value, a: Value, b: Value) -> Value:
-    left, right, choose = arithmetic.interval_of(a), arithmetic.interval_of(b), max if known(greatest) else min
-    kind = Int(choose(left.low, right.low), choose(left.high, right.high), left.classes | right.classes)
+    left, right, choose = bounds_of(a), bounds_of(b), max if known(greatest) else min
+    kind = between(choose(left.low, right.low), choose(left.high, right.high), left.classes | right.classes)
+    if is_wide(a, b):
+        return wide.select(t.ir, wide.compare(t.ir, "gt" if known(greatest) else "lt", b, a), b, a, kind)
     return Value(kind, (t.ir.call(f"llvm.s{choose.__name__}.i64", "i64", f"i64 {a.parts[0]}", f"i64 {b.parts[0]}"),))
 
 
-def _count_bits(t: Translator, intrinsic: str, value: Value, *flags: str) -> Value:
-    most = max(arithmetic.interval_of(value).high, 1).bit_length()
-    return Value(Int(0, most), (t.ir.call(f"llvm.{intrinsic}.i64", "i64", f"i64 {value.parts[0]}", *flags),))
+def _positions(mask: Value, less: int = 0) -> Int:
+    return Int(0, max(bounds_of(mask).high, 1).bit_length() - less)
 
 
-@_rule(intrinsics.ones)
-def _ones(t: Translator, value: Value) -> Value:
-    return _count_bits(t, "ctpop", value)
-
-
-@_rule(intrinsics.width)
-def _width(t: Translator, value: Value) -> Value:
-    zeros = _count_bits(t, "ctlz", value, "i1 false")
-    return Value(zeros.type, (t.ir.emit(f"sub nuw nsw i64 64, {zeros.parts[0]}"),))
-
-
-@_rule(intrinsics.lowest)
-def _lowest(t: Translator, value: Value) -> Value:
-    zeros = _count_bits(t, "cttz", value, "i1 true")
-    return Value(Int(0, arithmetic.interval_of(zeros).high - 1), zeros.parts)
+RULES[intrinsics.ones] = lambda t, mask: Value(_positions(mask), (wide.ones(t.ir, mask),))
+RULES[intrinsics.width] = lambda t, mask: Value(_positions(mask), (wide.width(t.ir, mask.parts),))
+RULES[intrinsics.lowest] = lambda t, mask: Value(_positions(mask, 1), (wide.lowest(t.ir, mask),))
+RULES[intrinsics.as_word] = lambda t, value: arithmetic.as_word(t.ir, operators.as_index(t, value))
 
 
 @_rule(intrinsics.blank)
@@ -285,7 +292,7 @@ def _blank(t: Translator, like: Value, size: Value) -> Value:
 def _bytearray(t: Translator, size: Value) -> Value:
     kind = t.inference.list(t.flow.site, bytearray)
     kind.cell.type, kind.cell.fixed = Int(0, 255), True
-    zeros = t.memory.blank(kind, size := operators.as_index(t, _number(size)))
+    zeros = t.memory.blank(kind, size := RULES[intrinsics.as_word](t, _number(size)) or NONE)
     t.ir.call(
         "llvm.memset.p0.i64", "void", f"ptr {t.memory.elements(zeros)}", "i8 0", f"i64 {size.parts[0]}", "i1 false"
     )
@@ -480,7 +487,7 @@ def _require_readable(t: Translator, value: Value, source: Value) -> None:
 
 def _is_readable(kind: Type) -> bool:
     """Tell whether Python can be given back a value that is as good as its own."""
-    if isinstance(kind, Int | Float):
+    if isinstance(kind, Integer | Float):
         return len(kind.classes) == 1
     if isinstance(kind, Struct):
         return issubclass(kind.cls, tuple | enum.Enum)

@@ -23,6 +23,7 @@ from backtrack.compiler.types.types import (
     GREATEST,
     LEAST,
     Int,
+    Integer,
     List,
     Static,
     Struct,
@@ -82,7 +83,11 @@ def _iterate(t: Translator, source: Value, consumer: Consumer, changing: frozens
 def _unroll(t: Translator, items: Value, consumer: Consumer, changing: frozenset[Variable]) -> None:
     """Repeat the consumer for each item of a tuple, or if that is too much code and the items allow it, loop."""
     site, copies, size = t.flow.site, t.copies, len(items.type.inner)
-    if copies * size > MOST_COPIES and size > 1 and all(isinstance(kind, Int | Struct) for kind in within(items.type)):
+    if (
+        copies * size > MOST_COPIES
+        and size > 1
+        and all(isinstance(kind, Integer | Struct) for kind in within(items.type))
+    ):
         _count(t, lambda: integer(size), lambda index: consumer(operators.item(t, items, index)), changing)
         return
     t.copies *= size

@@ -10,7 +10,7 @@ from backtrack.compiler.types.environment import Singleton
 from backtrack.compiler.types.types import (
     Callback,
     Float,
-    Int,
+    Integer,
     List,
     Method,
     Nothing,
@@ -33,7 +33,7 @@ INLINED = (Closure, Method, Callback, Super, Generator)
 def classes_of(kind: Type) -> frozenset[type]:
     """Return the classes that a value may have in compiled code. Only a number may have several."""
     match kind:
-        case Int() | Float():
+        case Integer() | Float():
             return kind.classes
         case Vector():
             return kind.each.classes
@@ -63,7 +63,7 @@ def python_class(value: Value) -> type:
 def consists_of(kind: Type, *classes: type) -> bool:
     """Tell whether a value and all in it have one of some classes. numpy's numbers count as `int` and `float`."""
     parts = (part for part in within(kind) if not isinstance(part, Union | Nothing))
-    return all(issubclass(int if isinstance(part, Int | Vector) else class_of(part), classes) for part in parts)
+    return all(issubclass(int if isinstance(part, Integer | Vector) else class_of(part), classes) for part in parts)
 
 
 def is_tuple(value: Value) -> bool:

@@ -1,8 +1,11 @@
 """Python's operators. Numbers, lists and short tuples have rules here; all else is a method, often in `stdlib`."""
 
+import operator
 from typing import Any
 
-from backtrack.compiler.codegen import arithmetic, vectors
+from backtrack.compiler.codegen import arithmetic, vectors, wide
+from backtrack.compiler.codegen.intervals import result_interval
+from backtrack.compiler.codegen.wide import bounds_of
 from backtrack.compiler.lowering.attributes import method, missing
 from backtrack.compiler.lowering.frames import Generator
 from backtrack.compiler.lowering.kinds import INLINED, class_of, classes_of, is_member, is_tuple, python_class, thing_of
@@ -12,12 +15,14 @@ from backtrack.compiler.stdlib import numbers, original, sequences
 from backtrack.compiler.stdlib.sequences import Slice
 from backtrack.compiler.types.classes import definer, is_ours
 from backtrack.compiler.types.environment import Singleton
+from backtrack.compiler.types.precision import PRECISIONS
 from backtrack.compiler.types.types import (
     BOOL,
     GREATEST,
     NONE,
     Float,
     Int,
+    Integer,
     List,
     Static,
     Text,
@@ -25,6 +30,7 @@ from backtrack.compiler.types.types import (
     Value,
     Vector,
     View,
+    between,
     bundle,
     integer,
     is_boolean,
@@ -33,6 +39,8 @@ from backtrack.compiler.types.types import (
 )
 
 _OPERATIONS = {"iter": "a loop", "getitem": "indexing", "setitem": "an assignment", "delitem": "del", "contains": "in"}
+LONGEST_FACTOR = 5
+"""Factors of more words than this are multiplied in a loop, as the code would grow with the square."""
 _OUTSIDE = "an index is out of range"
 _MIRRORS = {"lt": "gt", "gt": "lt", "le": "ge", "ge": "le", "eq": "eq", "ne": "ne"}
 
@@ -56,7 +64,7 @@ def truth(t: Translator, value: Value) -> Value:
             return t.flow.split(value, lambda member: truth(t, member))
         case Int() if value.type.classes == {bool}:
             return value
-        case Int() | Float():
+        case Integer() | Float():
             [bit] = (result := arithmetic.compare(t.ir, "ne", value, integer(0))).parts
             return Value(BOOL, (bit,)) if known(result) is None else integer(bool(known(result)))
         case Vector():
@@ -87,7 +95,7 @@ def length(t: Translator, value: Value) -> Value:
         return integer(len(value.type.inner))
     size = special(t, "len", value)
     if is_ours(class_of(value.type)):
-        return size
+        return arithmetic.as_word(t.ir, size)
     return arithmetic.check_range(t.ir, as_index(t, size), 0, GREATEST, "a length is negative", True)
 
 
@@ -95,9 +103,9 @@ def as_index(t: Translator, value: Value) -> Value:
     """`operator.index`: a plain `int`, from a value that Python takes as a whole number."""
     if isinstance(value.type, Union):
         return t.flow.split(value, lambda member: as_index(t, member))
-    if not isinstance(value.type, Int | Vector) and not _is_builtin(value):
+    if not isinstance(value.type, Integer | Vector) and not _is_builtin(value):
         raise Unsupported(f"a {python_class(value).__name__} in place of an integer")
-    if any(map(is_boolean, arithmetic.interval_of(value).classes - {bool})):
+    if any(map(is_boolean, bounds_of(value).classes - {bool})):
         raise Unsupported("a numpy boolean in place of an integer")
     return arithmetic.as_integer(t.ir, value)
 
@@ -115,8 +123,8 @@ def binary(t: Translator, name: str, a: Value, b: Value, in_place: bool = False)
         return t.flow.split(a, lambda i: t.flow.split(b, lambda j: binary(t, name, i, j, in_place)))
     if vectors.is_vector(a, b):
         return vectors.binary(t.ir, name, a, b)
-    if name == "pow" and isinstance(a.type, Int) and isinstance(b.type, Int):
-        return binary(t, "mul", a, a) if b == integer(2) else t.run(numbers.power, a, b)
+    if isinstance(a.type, Integer) and isinstance(b.type, Integer):
+        return _on_integers(t, name, a, b)
     if arithmetic.is_number(a) and arithmetic.is_number(b):
         return arithmetic.binary(t.ir, name, a, b)
     if name not in ("mul", "mod") and _clash(a, b):
@@ -132,6 +140,35 @@ def binary(t: Translator, name: str, a: Value, b: Value, in_place: bool = False)
     return _dispatch(t, f"the operator {name}", forward, (a, left), (b, right), overridden)
 
 
+def _on_integers(t: Translator, name: str, a: Value, b: Value) -> Value:
+    """Apply an operator to two integers. What takes a loop is written in Python."""
+    left, right = bounds_of(a), bounds_of(b)
+    is_plain = left.classes | right.classes <= {int, bool}
+    if is_plain and name in ("pow", "lshift", "mul") and (exact := _constant(name, left, right)):
+        t.inference.admit(exact.type)
+        return exact
+    if name == "pow":
+        if is_plain and a == integer(2):
+            return binary(t, "lshift", integer(1), b)
+        return binary(t, "mul", a, a) if b == integer(2) else t.run(numbers.power, a, b)
+    if name in ("floordiv", "mod") and arithmetic.needs_words(t.ir, name, a, b):
+        if not is_plain:
+            raise Unsupported("a division of more than 63 bits with numpy's integers")
+        result = t.run(numbers.divide, a, b, integer(name == "mod"))
+        return wide.cast(t.ir, result, between(*result_interval(name, left, right)))
+    if name == "mul" and is_plain and min(len(a.parts), len(b.parts)) > LONGEST_FACTOR:
+        return t.run(numbers.multiply, a, b)
+    return arithmetic.binary(t.ir, name, a, b)
+
+
+def _constant(name: str, a: Integer, b: Integer) -> Value | None:
+    """Work out a constant such as `10**30` while compiling, unless it is too large."""
+    if a.low != a.high or b.low != b.high or not 0 <= b.low <= PRECISIONS[-1]:
+        return None
+    number = getattr(operator, name)(a.low, b.low)
+    return integer(number) if number.bit_length() <= PRECISIONS[-1] else None
+
+
 def _dispatch(
     t: Translator, operation: str, name: str, left: tuple[Value, Any], right: tuple[Value, Any], right_first: bool
 ) -> Value:
@@ -142,7 +179,7 @@ def _dispatch(
     """
     (a, first), (b, second) = (right, left) if right_first and right[1] else (left, right)
     is_users = [bool(function) and not is_ours(function) for function in (first, second)]
-    is_repeat = name in ("__mul__", "__imul__") and first and isinstance(b.type, Int)
+    is_repeat = name in ("__mul__", "__imul__") and first and isinstance(b.type, Integer)
     by_numpy = (_is_numpy(b) and not is_repeat and not _is_numpy(a)) or (_is_numpy(a) and not first)
     if not is_users[0] and (by_numpy or (is_users[1] and (first or not _passes(a, name)))):
         raise Unsupported(f"{operation} on {python_class(left[0]).__name__} and {python_class(right[0]).__name__}")
@@ -209,9 +246,9 @@ def item(t: Translator, container: Value, index: Value) -> Value:
         return t.flow.split(container, lambda c: t.flow.split(index, lambda i: item(t, c, i)))
     if vectors.is_vector(index):
         return t.memory.gather(container, index, t.masks.length)
-    if isinstance(container.type, List | View) and isinstance(index.type, Int):
+    if isinstance(container.type, List | View) and isinstance(index.type, Integer):
         return t.memory.get(container, _index(container, index))
-    if is_tuple(container) and isinstance(index.type, Int):
+    if is_tuple(container) and isinstance(index.type, Integer):
         items = unbundle(container)
         index = arithmetic.check_range(t.ir, _index(container, index), -len(items), len(items) - 1, _OUTSIDE)
         if arithmetic.interval_of(index).low < 0:
@@ -226,7 +263,7 @@ def item(t: Translator, container: Value, index: Value) -> Value:
 
 def _index(container: Value, index: Value) -> Value:
     """Decline the booleans that numpy takes for a mask, and that it does not let index a list."""
-    booleans = set(filter(is_boolean, arithmetic.interval_of(index).classes))
+    booleans = set(filter(is_boolean, bounds_of(index).classes))
     if booleans - {bool} or (booleans and class_of(container.type).__name__ == "ndarray"):
         raise Unsupported("indexing by a boolean with numpy")
     return index
@@ -243,7 +280,7 @@ def _select(t: Translator, items: list[Value], index: Value, position: int) -> V
 def set_item(t: Translator, container: Value, index: Value, value: Value) -> None:
     if isinstance(container.type, Union) or isinstance(index.type, Union):
         t.flow.split(container, lambda c: t.flow.split(index, lambda i: set_item(t, c, i, value)))
-    elif isinstance(container.type, List | View) and isinstance(index.type, Int):
+    elif isinstance(container.type, List | View) and isinstance(index.type, Integer):
         t.memory.put(container, _index(container, index), value)
     else:
         special(t, "setitem", container, index, value)

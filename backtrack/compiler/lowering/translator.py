@@ -31,7 +31,7 @@ class Translator:
     ) -> None:
         self._rules, self._invoke = rules, invoke
         self.environment, self.inference = environment, environment.inference
-        self.ir = Builder(self._place)
+        self.ir = Builder(self._place, self.inference.flags)
         self.flow = Flow(self.ir, self.inference, lambda kind, items: self.memory.new_list(kind, items))
         self.effects = Effects(self.flow)
         self.memory: Memory = Memory(self.flow, self.effects)

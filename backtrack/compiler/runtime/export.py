@@ -19,6 +19,8 @@ from backtrack.compiler.types.types import (
     Text,
     Type,
     Union,
+    Wide,
+    from_words,
     layout,
     stride,
 )
@@ -64,6 +66,9 @@ class Exporter:
                     if kind.classes <= {int, bool}
                     else Inexact([number])
                 )
+            case Wide():
+                number = from_words(kind, [next(parts) for _ in kind.formats])
+                return number if kind.classes <= {int, bool} else Inexact([number])
             case Float():
                 return next(parts) if kind.classes == {float} else Inexact([next(parts)])
             case Text():

@@ -13,9 +13,10 @@ from backtrack.compiler.codegen.builder import Reason
 from backtrack.compiler.codegen.meter import LONG_RANGE
 from backtrack.compiler.codegen.regions import FIELDS, FULL, POLL, REGIONS
 from backtrack.compiler.runtime.export import Exporter
-from backtrack.compiler.runtime.marshal import Arena, SignatureMismatch
+from backtrack.compiler.runtime.marshal import Arena, SignatureMismatch, TooWide
 from backtrack.compiler.signals import Unsupported
 from backtrack.compiler.types.environment import Field, Getter
+from backtrack.compiler.types.precision import precision_for, remedy, remedy_for_value
 from backtrack.compiler.types.typeof import Reserve
 from backtrack.compiler.types.types import Type, Unset, stride
 from backtrack.errors import Bailout, OutOfRoom
@@ -50,10 +51,10 @@ class Program:
     reasons: list[Reason]
     """For the bailouts, which are numbered from 1."""
     polls: bool
+    widest: int
+    """The precision of the data that it was compiled for. Narrower data gets a quicker program."""
     room: dict[str, int] = attrs.Factory(lambda: dict.fromkeys((_STATE, *REGIONS), FIRST_ROOM))
     """For the state, and for each region. It grows when an instance runs out."""
-    lacks: set[str] = attrs.Factory(set)
-    """The flags that a run has shown it to need. With any, it is compiled anew."""
 
     def applies_to(self, kernel: object) -> bool:
         holders, names, values = self.dependencies
@@ -83,6 +84,8 @@ class Instance:
         room = max(program.room[_STATE], 16 * sum(len(value) for _, value in state if type(value) in _SEQUENCES))
         while not self._fill(state, reserves, fixed, room):
             room *= 8
+        if precision_for(self.arena.widest) < program.widest:
+            raise SignatureMismatch
         changes = {id(get(kernel)): changed for get, changed in program.singletons}
         if len(changes) < len(program.singletons) or any(map(changes.get, self.arena.records)):
             raise SignatureMismatch("a state that has one object in two roles")  # the code takes them to be apart
@@ -130,9 +133,8 @@ class Instance:
             raise raised.pop()
         if number:
             reason = self.program.reasons[number - 1]
-            if reason.what == LONG_RANGE:
-                self.program.lacks.add(LONG_RANGE)
-                raise OutOfRoom(str(reason))
+            if needs := {LONG_RANGE} if reason.what == LONG_RANGE else remedy(self.program.flags, *reason):
+                raise OutOfRoom(str(reason), needs)
             for region, size in zip(REGIONS, self._sizes):
                 if reason.what == FULL[region] and size < MOST_ROOM:
                     self.program.room[region] = max(self.program.room[region], min(4 * size, MOST_ROOM))
@@ -165,9 +167,12 @@ class Instance:
         return self.arena.read_one(self.root + FIELDS + field.offset, field.cell.type) if field else 0
 
     def set(self, **values: Any) -> None:
-        for name, value in values.items():
-            if field := self._field(name):
-                self.arena.write_one(self.root + FIELDS + field.offset, field.cell.type, value)
+        try:
+            for name, value in values.items():
+                if field := self._field(name):
+                    self.arena.write_one(self.root + FIELDS + field.offset, field.cell.type, value)
+        except TooWide as mismatch:
+            raise self._widened(mismatch) from None
 
     def read(self, name: str, stop: int, start: int = 0) -> Sequence[Any]:
         """Return part of one of the kernel's arrays."""
@@ -184,6 +189,12 @@ class Instance:
             except OutOfRoom:  # for the strings and tuples among the values
                 self.program.room[_STATE] = 8 * self._room
                 raise
+            except TooWide as mismatch:
+                raise self._widened(mismatch) from None
+
+    def _widened(self, mismatch: TooWide) -> Bailout:
+        needs = remedy_for_value(self.program.flags, *mismatch.args)
+        return OutOfRoom(str(mismatch), needs) if needs else mismatch
 
     def _field(self, name: str) -> Field | None:
         if name not in self._names:

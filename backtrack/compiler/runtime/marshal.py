@@ -17,20 +17,26 @@ from backtrack.compiler.codegen.memory import HEADER
 from backtrack.compiler.signals import Unsupported
 from backtrack.compiler.stdlib import MODELS, model
 from backtrack.compiler.types.classes import is_descriptor, is_ours, is_record, lookup, reader, require_plain
+from backtrack.compiler.types.precision import NARROW
 from backtrack.compiler.types.typeof import MEMBER, Reserve, element_type
 from backtrack.compiler.types.types import (
     ENCODING,
     RESIZED,
     Float,
     Int,
+    Integer,
     List,
     Static,
     Struct,
     Text,
     Type,
     Union,
+    Wide,
+    bits_for,
+    from_words,
     layout,
     stride,
+    words_of,
 )
 from backtrack.errors import Bailout, OutOfRoom
 from backtrack.introspect.objects import attributes
@@ -52,6 +58,13 @@ class SignatureMismatch(Bailout):
         return super().__str__() or "a value that does not fit the compiled code"
 
 
+class TooWide(SignatureMismatch):
+    """An integer of more than a word does not fit. Its argument is the number of bits."""
+
+    def __str__(self) -> str:
+        return f"an integer of {self.args[0]} bits that does not fit the compiled code"
+
+
 class Arena:
     """Address space, which takes up memory only where it is written."""
 
@@ -62,6 +75,8 @@ class Arena:
         self.end = self.base + size - MARGIN
         self.records: set[int] = set()
         """The ids of the objects that were copied by value."""
+        self.widest = 0
+        """The most bits of any wide integer that has been written."""
         self._lists: dict[int, tuple[List, int, int, object]] = {}
         self._buffers: list[Any] = []
         self._models: dict[int, tuple[object, object]] = {}
@@ -147,6 +162,11 @@ class Arena:
         match kind:
             case Int() if classes <= kind.classes and kind.low <= min(values) and max(values) <= kind.high:
                 return [values if classes <= {int, bool} else list(map(int, values))]
+            case Wide() if classes <= kind.classes and kind.low <= min(values) and max(values) <= kind.high:
+                self.widest = max(self.widest, bits_for(int(min(values)), int(max(values))))
+                return list(zip(*(words_of(int(value), len(kind.formats)) for value in values)))
+            case Integer() if classes == {int} and (bits := bits_for(min(values), max(values))) > NARROW:
+                raise TooWide(bits)
             case Float() if classes <= kind.classes:
                 return [values]
             case Text() if classes == {str}:
@@ -260,6 +280,8 @@ class Arena:
             case Int():
                 numbers, [cls] = columns[0] or [kind.low] * count, kind.classes
                 return numbers if cls is int else list(map(cls, numbers))
+            case Wide():
+                return [from_words(kind, words) for words in zip(*columns)]
             case Float():
                 [cls] = kind.classes
                 return columns[0] if cls is float else list(map(cls, columns[0]))
@@ -313,7 +335,7 @@ def _each_once(read: Callable[[int, int], Any], columns: Columns) -> list[Any]:
 
 def _classes(kind: Type) -> frozenset[type]:
     match kind:
-        case Int() | Float():
+        case Integer() | Float():
             return kind.classes
         case Struct() | List():
             return frozenset({kind.cls})

@@ -101,4 +101,4 @@ def methods_for(cls: type) -> type:
         return strings.String
     if cls.__name__ == "ndarray":
         return arrays.Array
-    return numbers.Integer if issubclass(cls, tower.Integral) else object
+    return numbers.IntMethods if issubclass(cls, tower.Integral) else object

@@ -52,6 +52,7 @@ def derived(items: list[Any]) -> None:
 
 
 assume_range = _intrinsic("(value, low, high): the value, which is promised to lie within these")
+as_word = _intrinsic("(value): `operator.index`, but it bails out beyond 63 bits")
 limit_of = _intrinsic("(value): the greatest that an integer can be, as a constant")
 is_known = _intrinsic("(value): whether it is a constant integer, or a tuple of known length")
 is_number = _intrinsic("(value): whether it is a number, of Python's or of numpy's")

@@ -1,12 +1,13 @@
 """Arithmetic that takes more than one instruction."""
 
+import math
 import operator
 from typing import Any
 
-from backtrack.compiler.stdlib.intrinsics import bail_out, has_own, is_number, ones, unsupported, width
+from backtrack.compiler.stdlib.intrinsics import assume_range, bail_out, has_own, is_number, ones, unsupported, width
 
 
-class Integer:
+class IntMethods:
     """The methods of `int`."""
 
     def bit_count(self: Any) -> Any:
@@ -52,6 +53,36 @@ def power(base: int, exponent: int) -> int:
     return result
 
 
+def multiply(a: int, b: int) -> int:
+    total, size = 0, abs(b)
+    for place in range(0, size.bit_length(), 62):
+        total += abs(a) * (size >> place & (1 << 62) - 1) << place
+    return -total if (a < 0) != (b < 0) else total
+
+
+def divide(a: int, b: int, wants_remainder: bool) -> Any:
+    """`a // b` or `a % b`, by long division. Each digit is guessed from the top bits, and is never too great."""
+    if b == 0:
+        raise ZeroDivisionError
+    quotient, left, size = 0, abs(a), abs(b)
+    drop = max(size.bit_length() - 31, 0)
+    head = (size >> drop & (1 << 31) - 1) + (drop > 0)
+    while left >= size:
+        excess = max(left.bit_length() - 62, 0)
+        digit = max((left >> excess & (1 << 62) - 1) // head >> max(drop - excess, 0), 1)
+        left = natural(left - (size * digit << max(excess - drop, 0)))
+        if not wants_remainder:
+            quotient += digit << max(excess - drop, 0)
+    if (a < 0) != (b < 0):  # Python rounds downwards
+        quotient, left = -quotient - (left != 0), size - left if left else 0
+    return (-left if b < 0 else left) if wants_remainder else quotient
+
+
+def natural(number: int) -> Any:
+    """Return a number that is promised not to be negative."""
+    return assume_range(number, 0, number)
+
+
 def pow_(base: Any, exponent: Any) -> Any:
     return base**exponent
 
@@ -73,9 +104,9 @@ def isqrt(number: int) -> int:
     if number < 0:
         raise ValueError
     number = operator.index(number)
-    root = int(number**0.5)
-    while root * root > number:
-        root -= 1
-    while (root + 1) * (root + 1) <= number:
-        root += 1
+    if number < 1 << 52:
+        return int(math.sqrt(number))
+    root = 1 << (number.bit_length() + 1) // 2
+    while (closer := root + number // root >> 1) < root:  # Newton's method, from above
+        root = closer
     return root

@@ -10,6 +10,7 @@ import attrs
 
 from backtrack.compiler.stdlib import builtins
 from backtrack.compiler.stdlib.intrinsics import (
+    as_word,
     assume_range,
     bail_out,
     blank,
@@ -75,8 +76,8 @@ def range_(start: int, stop: Any = builtins.Missing, step: int = 1) -> Range:
     if step == 0:
         raise ValueError
     if stop is builtins.Missing:
-        return Range(0, operator.index(start), 1)
-    return Range(operator.index(start), operator.index(stop), operator.index(step))
+        return Range(0, as_word(start), 1)
+    return Range(as_word(start), as_word(stop), as_word(step))
 
 
 @attrs.frozen(eq=False)

@@ -14,12 +14,11 @@ import attrs
 from backtrack.compiler.signals import Unsupported
 from backtrack.compiler.types.classes import is_descriptor, is_ours, is_record, lookup, reader, require_plain, stored
 from backtrack.compiler.types.inference import TypeInference
+from backtrack.compiler.types.precision import NARROW
 from backtrack.compiler.types.typeof import Typer
 from backtrack.compiler.types.types import (
     CHANGED,
-    GREATEST,
     KEPT,
-    LEAST,
     NONE,
     SHARED,
     STATE,
@@ -28,6 +27,8 @@ from backtrack.compiler.types.types import (
     Method,
     Unset,
     Value,
+    Wide,
+    bits_for,
     bundle,
     integer,
     real,
@@ -90,6 +91,8 @@ class Environment:
         self.guards: list[Callable[[Any], bool]] = []
         self.dependencies: dict[tuple[Any, str], Any] = {}
         """Attributes of classes and functions, with the values that they must still have."""
+        self.widest = NARROW
+        """The precision that the data needs."""
         self.root = Singleton(type(kernel), lambda kernel: kernel, None, ())
         self.singletons = {id(kernel): self.root}
         self._typer = Typer(inference)
@@ -170,6 +173,7 @@ class Environment:
             return static(thing)
         if not variable and (value := literal(thing)):
             self.guards.append(lambda kernel: (now := get(kernel)) is thing or literal(now) == value)
+            self.inference.admit(value.type)
             return value
         try:
             if is_record(thing):
@@ -179,6 +183,9 @@ class Environment:
         except Unsupported as unsupported:
             raise Unsupported(f"{name}, which holds {unsupported},") from None
         self.fields.append(field)
+        self.inference.admit(field.cell.type)
+        sizes = (bits_for(it.low, it.high) for it in within(field.cell.type) if isinstance(it, Wide))
+        self.widest = max(self.widest, max(sizes, default=NARROW))
         self.lay_out()
         return field
 
@@ -197,8 +204,6 @@ def literal(thing: Any) -> Value | None:
     if thing is None:
         return NONE
     if type(thing) in (int, bool):
-        if not LEAST <= thing <= GREATEST:
-            raise Unsupported("an integer of more than 63 bits")
         return integer(thing)
     if type(thing) is float:
         return real(thing)

@@ -1,11 +1,15 @@
 """Type inference. A kernel is translated again and again, each pass widening these types, until none changes."""
 
+import attrs
+
 from backtrack.compiler.signals import Unsupported
+from backtrack.compiler.types.precision import NARROW, flag_for, precision_for, precision_of
 from backtrack.compiler.types.types import (
     GREATEST,
     LEAST,
     Cell,
     Int,
+    Integer,
     List,
     Nothing,
     Snapshot,
@@ -14,6 +18,9 @@ from backtrack.compiler.types.types import (
     Type,
     Union,
     Vector,
+    Wide,
+    between,
+    bits_for,
     within,
 )
 
@@ -21,10 +28,11 @@ _SIZES = (31, (1 << 15) - 1, (1 << 31) - 1, GREATEST)
 """Intervals are rounded up to one of these, so that one compilation serves many sizes of data."""
 
 
-def rounded(low: int, high: int, classes: frozenset[type]) -> Int:
+def rounded(low: int, high: int, classes: frozenset[type]) -> Integer:
     """Return the size class of the integers from `low` to `high`."""
     if low < LEAST or high > GREATEST:
-        raise Unsupported("an integer of more than 63 bits")
+        size = 1 << precision_for(bits_for(low, high))
+        return Wide(-size if low < 0 else 0, size - 1, classes)
     if classes == {bool}:
         return Int(0, 1, classes)
     floor = 0 if low >= 0 else next(~size for size in _SIZES if ~size <= low)
@@ -40,6 +48,27 @@ class TypeInference:
         """What is known about the program as a whole."""
         self._cells: dict[object, Cell] = {}
         self._lists: dict[object, List] = {}
+
+    @property
+    def precision(self) -> int:
+        return precision_of(self.flags)
+
+    def admit(self, kind: Type) -> None:
+        """Make the precision enough for some data or a constant. `1 << 64` is as a rule a step to a mask of 64 bits."""
+        for item in within(kind):
+            if isinstance(item, Wide):
+                self.note(self.flags, flag_for(max(bits_for(item.low, item.high - 1), 64)))
+
+    def unbounded(self, kind: Type) -> Type:
+        """Forget the interval of what a loop changes: to find it would take a pass for each size class."""
+        if isinstance(kind, Struct):
+            return attrs.evolve(kind, items=tuple(map(self.unbounded, kind.items)))
+        if not isinstance(kind, Int):
+            return kind
+        if kind.classes == {bool}:
+            return Int(0, 1, kind.classes)
+        is_natural = kind.low >= 0 and self.precision > NARROW  # a sign would cost a mask of 64 bits a second word
+        return Int(0 if is_natural else LEAST, GREATEST, kind.classes)
 
     def cell(self, site: object) -> Cell:
         return self._cells.setdefault(site, Cell())
@@ -65,7 +94,10 @@ class TypeInference:
             cell.type, self.changed = joined, True
 
     def join(self, a: Type, b: Type, site: object, widen: bool = False) -> Type:
-        """Return the least type that holds both, or with `widen`, one that leaves room to grow."""
+        """Return the least type that holds both, or with `widen`, one that leaves room to grow.
+
+        That room ends at the precision, so a wide integer is checked when it is stored.
+        """
         if a == b or isinstance(b, Nothing):
             return a
         if isinstance(a, Nothing):
@@ -73,11 +105,13 @@ class TypeInference:
         if isinstance(a, Union) or isinstance(b, Union) or a.family != b.family:
             return self._union(a, b, site, widen)
         match a, b:
-            case Int(), Int():
-                return _join_integers(a, b, widen)
+            case Integer(), Integer():
+                return self._join_integers(a, b, widen)
+            case (Wide(), _) | (_, Wide()):
+                raise Unsupported("a vector of large integers")
             case Int() | Vector(), Int() | Vector():
                 left, right = (kind.each if isinstance(kind, Vector) else kind for kind in (a, b))
-                return Vector(_join_integers(left, right, widen))
+                return Vector(self._join_integers(left, right, widen))
             case Struct(), Struct() if len(a.items) == len(b.items):
                 items = (self.join(i, j, (site, n), widen) for n, (i, j) in enumerate(zip(a.items, b.items)))
                 return Struct(tuple(items), a.cls, a.names)
@@ -103,6 +137,19 @@ class TypeInference:
         self.changed = True
         self.widen(a.cell, elements)
 
+    def _join_integers(self, a: Integer, b: Integer, widen: bool) -> Integer:
+        low, high, classes = min(a.low, b.low), max(a.high, b.high), a.classes | b.classes
+        if not widen or (low, high) == (a.low, a.high):
+            return between(low, high, classes)
+        if low < LEAST or high > GREATEST:
+            most = (1 << self.precision) - 1
+            room = rounded(max(low, ~most), most if isinstance(a, Wide) else min(max(high, ~low), most), classes)
+            return between(min(a.low, room.low), max(a.high, room.high), classes)
+        # What has crept just past a size class is most likely a counter, and would pass each of the others in turn.
+        if (a.high in _SIZES and a.high < high <= 2 * a.high) or (~a.low in _SIZES and 2 * a.low <= low < a.low):
+            return Int(0 if low >= 0 and self.precision > NARROW else LEAST, GREATEST, classes)
+        return rounded(low, high, classes)
+
     def _union(self, a: Type, b: Type, site: object, widen: bool) -> Type:
         members: dict[object, Type] = {}
         for kind in (a, b):
@@ -111,16 +158,6 @@ class TypeInference:
                     raise Unsupported("a choice at run time between generators, inner functions or objects")
                 members[member.family] = self.join(members.get(member.family, member), member, site, widen)
         return Union(tuple(members.values()))
-
-
-def _join_integers(a: Int, b: Int, widen: bool) -> Int:
-    low, high, classes = min(a.low, b.low), max(a.high, b.high), a.classes | b.classes
-    if not widen or (low, high) == (a.low, a.high):
-        return Int(low, high, classes)
-    # What has crept just past a size class is most likely a counter, and would pass each of the others in turn.
-    if (a.high in _SIZES and a.high < high <= 2 * a.high) or (~a.low in _SIZES and 2 * a.low <= low < a.low):
-        return Int(classes=classes)
-    return rounded(low, high, classes)
 
 
 def _same_machine_type(a: Type, b: Type) -> bool:

@@ -8,7 +8,7 @@ import functools
 import re
 import struct
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import attrs
@@ -57,7 +57,7 @@ class Nothing(Type):
 
 
 @attrs.frozen(slots=False)
-class Int(Type):
+class Integer(Type):
     """An integer or a boolean within a known interval, which proves most checks needless."""
 
     low: int = LEAST
@@ -65,20 +65,36 @@ class Int(Type):
     classes: frozenset[type] = frozenset({int})
     """What it may be in Python: `int`, `bool`, or one of numpy's."""
 
+    @property
+    def family(self) -> object:
+        return Int
+
+
+class Int(Integer):
+    """One that fits a word with its sign."""
+
     @functools.cached_property
     def formats(self) -> tuple[str, ...]:
         return ("" if self.low == self.high else _narrowest(self.low, self.high),)
+
+
+class Wide(Integer):
+    """Any other: its words in two's complement, lowest first. If it cannot be negative, it has no sign bit."""
+
+    @functools.cached_property
+    def formats(self) -> tuple[str, ...]:
+        return ("q",) * -(-(bits_for(self.low, self.high) + (self.low < 0)) // 64)
 
 
 @attrs.frozen
 class Vector(Type):
     """`VECTOR_LENGTH` integers: all of them, or if they form a ramp whose slope is 1 or -1, the first."""
 
-    each: Int = attrs.field()
+    each: Integer = attrs.field()
     slope: int = 0
 
     @each.validator
-    def _fits(self, _: object, each: Int) -> None:
+    def _fits(self, _: object, each: Integer) -> None:
         if each.low < ~LONGEST or each.high > LONGEST:
             raise Unsupported("a vector of large integers")
 
@@ -282,8 +298,27 @@ CODE_POINT = Int(0, LONGEST)
 NONE, UNSET = Value(Static(None)), Value(Static(Unset))
 
 
+def between(low: int, high: int, classes: frozenset[type] = frozenset({int})) -> Integer:
+    return (Int if low >= LEAST and high <= GREATEST else Wide)(low, high, classes)
+
+
+def bits_for(low: int, high: int) -> int:
+    """Return the bits that the integers of an interval take, without a sign."""
+    return max(high, ~low).bit_length()
+
+
+def words_of(number: int, count: int) -> tuple[int, ...]:
+    return tuple(((number >> 64 * place) - LEAST) % (1 << 64) + LEAST for place in range(count))
+
+
+def from_words(kind: Wide, words: Iterable[int]) -> int:
+    data = b"".join(word.to_bytes(8, "little", signed=True) for word in words)
+    return int.from_bytes(data, "little", signed=kind.low < 0)
+
+
 def integer(number: int) -> Value:
-    return Value(Int(int(number), int(number), frozenset({type(number)})), (str(int(number)),))
+    kind = between(int(number), int(number), frozenset({type(number)}))
+    return Value(kind, tuple(map(str, words_of(kind.low, len(kind.formats)))))
 
 
 def real(number: float) -> Value:

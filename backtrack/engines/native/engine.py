@@ -3,7 +3,7 @@
 import copy
 import itertools
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import attrs
@@ -39,19 +39,19 @@ class _Slice(NamedTuple):
 
     fuel: int
     last: int
-    enough: int
+    enough: int | None
     wanted: int
     batch_level: int
 
 
 def native_engine(
-    state: State, goal: Goal, max_depth: int, levels: int, in_turn: bool, may_compile: bool
+    state: State, goal: Goal, max_depth: int, levels: int, flags: Iterable[str], may_compile: bool
 ) -> "NativeEngine | None":
-    """Return an engine for a state that is as at first. With `in_turn`, it calls `holds` only when Python would."""
+    """Return an engine for a state that is as at first. Under the flag "in turn", no `holds` is called early."""
     kernel = BatchedKernel if goal.any_order and not defines(state.problem, "downdate") else DepthFirstKernel
     goal = copy.copy(goal)
     instance = instance_for(
-        kernel(state.problem, state.depth, max_depth, levels, goal), *["in turn"] * in_turn, may_compile=may_compile
+        kernel(state.problem, state.depth, max_depth, levels, goal), *flags, may_compile=may_compile
     )
     if instance and may_compile:
         require_private(instance, state.history)
@@ -98,7 +98,7 @@ class NativeEngine:
 
     def run(self, seconds: float, nodes: int = ENDLESS, wanted: int = ENDLESS) -> list[Any]:
         instance, before = self._instance, self.nodes
-        enough = GREATEST if self._goal.lists or wanted == ENDLESS else min(self.solutions + wanted, GREATEST)
+        enough = None if self._goal.lists or wanted == ENDLESS else min(self.solutions + wanted, GREATEST)
         batch_level = self._batch_level if nodes > 4 * self._fuel else GREATEST
         fuel = self._fuel if self._goal.budgeted else min(self._fuel, nodes)  # each node takes some
         settings = _Slice(fuel, min(before + nodes, GREATEST), enough, min(wanted, BATCH), batch_level)
@@ -208,7 +208,10 @@ class NativeEngine:
 
     def _run(self, settings: _Slice) -> None:
         instance = self._instance
-        instance.set(fuel=settings.fuel, last=settings.last, enough=settings.enough, wanted=settings.wanted)
+        instance.set(fuel=settings.fuel, last=settings.last, wanted=settings.wanted)
+        instance.set(
+            enough=GREATEST if settings.enough is None else settings.enough, limited=settings.enough is not None
+        )
         instance.set(found_count=0, note_count=0)
         if "batched" in self.flags:
             instance.set(subtrees=0, patience=settings.fuel, batch_level=settings.batch_level)

@@ -6,6 +6,7 @@ from typing import Any
 
 from backtrack.compiler.runtime.instance import Instance
 from backtrack.compiler.runtime.marshal import SignatureMismatch
+from backtrack.compiler.types.precision import PRECISIONS
 from backtrack.compiler.types.types import GREATEST
 from backtrack.engines.native.kernels.depth_first import LISTED, POOL
 from backtrack.engines.native.kernels.undo import TOO_DEEP
@@ -84,7 +85,9 @@ class Positions:
         instance, masks = self._instance, [0] * (len(own) + 1)
         lefts = list(map(size, own))
         if self._masked:
-            if not all(type(value) is int and 0 <= value < 63 for values in (prefix, *own) for value in values):
+            if not all(
+                type(value) is int and 0 <= value < PRECISIONS[-1] for values in (prefix, *own) for value in values
+            ):
                 raise SignatureMismatch
             lefts = [sum(1 << value for value in values) for values in own]
             if not self._filters:  # the mask starts with the chosen candidate, so the others must come after it

@@ -1,6 +1,6 @@
 """Knuth's random probes in compiled code."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from backtrack.engines.native.kernels.probe import ProbeKernel
 from backtrack.engines.native.programs import instance_for, poll_for
@@ -13,10 +13,10 @@ from backtrack.errors import Bailout
 class NativeProber:
     """Runs probes from the node of a piece. May raise `NotCompilable`."""
 
-    def __init__(self, state: State, piece: Piece) -> None:
+    def __init__(self, state: State, piece: Piece, flags: Iterable[str]) -> None:
         prefix = state.resolve(piece).prefix
         state.rewind()
-        instance = instance_for(ProbeKernel(state.problem, state.depth, prefix))
+        instance = instance_for(ProbeKernel(state.problem, state.depth, prefix), *flags)
         assert instance
         self._instance = instance
 

@@ -95,7 +95,7 @@ class BatchedKernel(DepthFirstKernel):
         self.nodes += nodes
         self.fuel -= work
         self.subtrees += 1
-        if self.solutions >= self.enough:
+        if self.solutions >= self.enough and self.limited:
             self.fuel = 0
         return True
 

@@ -34,6 +34,7 @@ from backtrack.compiler.stdlib.intrinsics import (
     view,
     watch_reads,
 )
+from backtrack.compiler.stdlib.numbers import natural
 from backtrack.compiler.stdlib.sequences import Bits
 from backtrack.compiler.types.typeof import Reserve
 from backtrack.compiler.types.types import GREATEST, LEAST, VECTOR_LENGTH, Int
@@ -87,6 +88,7 @@ class DepthFirstKernel(Undo):
         self.fuel = GREATEST  # one unit for each node, each filtering and each turn of a hook's loop
         self.last = GREATEST  # the node after which to stop
         self.enough = GREATEST  # the solutions after which to stop
+        self.limited = True  # whether there is any such number
         self.wanted = BATCH
         # The statistics.
         self.levels: Any = Reserve(size, NATURAL)
@@ -132,7 +134,7 @@ class DepthFirstKernel(Undo):
         while self.fuel > 0:
             release_scratch()
             self.fuel -= spent()
-            mask = assume_range(mask, 0, GREATEST)
+            mask = natural(mask)
             if self.filters and not mask and self.lefts[self.level]:  # B4
                 mask = self.refill()
                 if self.in_turn and mask:  # so that no slice ends between a `holds` and its `update`
@@ -149,7 +151,7 @@ class DepthFirstKernel(Undo):
             else:
                 self.done = True
                 break
-        self.masks[self.level] = assume_range(mask, 0, GREATEST)
+        self.masks[self.level] = natural(mask)
         return 0
 
     def shortcut(self, mask: int) -> bool:
@@ -203,7 +205,7 @@ class DepthFirstKernel(Undo):
     @unchecked
     def record(self, x: Any) -> None:
         self.solutions = add(self.solutions, self.weight(x))
-        if self.solutions >= self.enough:
+        if self.solutions >= self.enough and self.limited:
             self.fuel = 0
         if self.goal.accepts(self.problem, x):
             if self.goal.optimizes:
