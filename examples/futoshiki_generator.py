@@ -19,7 +19,7 @@ def futoshiki(n: int = 5, signs: list = ()) -> Model:
 
 
 def is_unique(n: int, signs: list) -> bool:
-    return len(list(itertools.islice(backtrack.solutions(futoshiki(n, signs)), 2))) == 1
+    return backtrack.count(futoshiki(n, signs), limit=2) == 1
 
 
 def generate(n: int, seed: int) -> list:

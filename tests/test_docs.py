@@ -1,27 +1,39 @@
-"""Runs the code blocks of each page, in order, in a temporary folder.
+"""Runs the code blocks of each page, in order, in a temporary folder, and runs the notebooks.
 
 - A block with `title="name"` is written to that file.
-- The other `python` blocks run in one namespace.
-- In a `console` block, each `$` line that calls `backtrack` runs, and must print the lines shown under it, in that
-  order. `...` stands for any text, and where the output depends on the clock, so does each number.
+- The other `python` blocks run in one namespace. A `text output` block right after one has lines that it must print,
+  in that order, followed by those of the exception that it raises, if it does.
+- In a `console` block, each `$` line that calls `backtrack` runs, and must print the lines shown under it.
+- In what is shown, `...` stands for any text, and where the output depends on the clock, so does each number.
 """
 
+import contextlib
+import io
 import os
 import re
 import subprocess
 import sys
+import traceback
 import types
 from pathlib import Path
 
+import nbclient
+import nbformat
 import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+NOTEBOOKS = sorted((ROOT / "docs" / "notebooks").glob("*.ipynb"))
 BLOCK = re.compile(r'^( *)```(\w*)(?: +title="([^"]+)")?[^\n]*\n(.*?)^\1```', re.MULTILINE | re.DOTALL)
+OUTPUT = re.compile(r"\s*```text output\n(.*?)```", re.DOTALL)
 TIMED = re.compile(r"\b(estimate|sweep)\b|--timeout")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def named(path):
+    return path.relative_to(ROOT).as_posix().removeprefix("docs/")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=named)
 def test_the_code_on_a_page_runs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
@@ -38,19 +50,76 @@ def test_the_code_on_a_page_runs(page, tmp_path, monkeypatch):
         elif language == "python":
             source = tmp_path / f"line_{text.count(chr(10), 0, match.start()) + 1}.py"  # the compiler reads source
             source.write_text(body, encoding="utf-8")
-            exec(compile(body, source, "exec"), vars(module))
+            output = OUTPUT.match(text, match.end())
+            run_python(body, source, vars(module), output[1] if output else "")
         elif language == "console":
             for command, shown in re.findall(r"(?ms)^\$ ([^\n]*)\n(.*?)(?=^\$ |\Z)", body):
                 if re.search(r"(^|\| *|-m )backtrack\b", command):
-                    run(command, shown)
+                    run_command(command, shown)
     forget_modules_in(tmp_path)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_links_on_a_page_lead_to_files(page):
-    prose = re.sub(r"`[^`\n]*`", "", BLOCK.sub("", page.read_text(encoding="utf-8")))
-    targets = re.findall(r"\]\((?!\w+:|#)([^)#\s]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+@pytest.mark.parametrize("page", [*PAGES, *NOTEBOOKS, ROOT / "CHANGELOG.md"], ids=named)
+def test_the_links_on_a_page_lead_to_files_and_headings(page):
+    broken = []
+    for target in re.findall(r"\]\((?!\w+:)([^)\s]+)", re.sub(r"`[^`\n]*`", "", prose_of(page))):
+        path, _, anchor = target.partition("#")
+        file = page.parent / path if path else page
+        if not file.exists() or (anchor and anchor not in anchors_of(file)):
+            broken.append(target)
+    assert broken == []
+
+
+class Recorder(nbclient.NotebookClient):
+    """Keeps the live lines, which a finished notebook no longer shows."""
+
+    def process_message(self, msg, cell, cell_index):
+        if msg["msg_type"] == "update_display_data":
+            cell.metadata.setdefault("live", []).append(msg["content"]["data"]["text/plain"])
+        return super().process_message(msg, cell, cell_index)
+
+
+@pytest.mark.parametrize("file", NOTEBOOKS, ids=named)
+def test_a_notebook_runs_and_its_results_display_themselves(file, tmp_path):
+    notebook = nbformat.read(file, as_version=4)
+    notebook.cells.insert(0, nbformat.v4.new_code_cell("from backtrack.running import progress; progress.DELAY = 0"))
+    Recorder(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
+    for cell in notebook.cells:
+        for output in cell.get("outputs", ()):
+            assert output.get("name") != "stderr", output.text
+            if re.match(r"(Profile|Estimate|Histogram|Frame)\(|<Tree", output.get("data", {}).get("text/plain", "")):
+                assert {"text/html", "image/svg+xml"} & set(output.data)
+        if cell.cell_type == "code" and "progress=True" in cell.source:
+            assert "nodes/s" in cell.metadata.live[-2]
+            assert cell.metadata.live[-1] == ""
+
+
+@pytest.mark.parametrize("checker", ["mypy", "pyright"])
+def test_the_first_plugins_that_a_reader_meets_pass_a_type_checker(checker, tmp_path):
+    pytest.importorskip(checker)
+    pages = ROOT / "README.md", ROOT / "docs" / "index.md", ROOT / "docs" / "tutorial.md"
+    blocks = (match[4] for page in pages for match in BLOCK.finditer(page.read_text(encoding="utf-8")))
+    plugins = [block for block in blocks if "(backtrack.Problem)" in block]
+    assert any("depth: int" in it for it in plugins) and any("x: backtrack.Prefix" in it for it in plugins)
+    for number, plugin in enumerate(plugins):
+        (tmp_path / f"plugin_{number}.py").write_text(plugin, encoding="utf-8")
+    options = {  # a reader's mypy has none of this project's settings
+        "mypy": ["--config-file=", "--follow-imports=silent", "--cache-dir=.mypy_cache/reader"],
+        "pyright": ["--pythonpath", sys.executable],
+    }
+    command = [sys.executable, "-m", checker, *options[checker], *tmp_path.iterdir()]
+    offline = {**os.environ, "PYRIGHT_PYTHON_IGNORE_WARNINGS": "1"}  # or it would look for a newer version of itself
+    done = subprocess.run(command, cwd=ROOT, env=offline, capture_output=True, text=True, timeout=300)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def prose_of(page):
+    return BLOCK.sub("", page.read_text(encoding="utf-8"))
+
+
+def anchors_of(page):
+    headings = re.findall(r"(?m)^#+ (.*)", prose_of(page))
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
 def forget_modules_in(folder):
@@ -59,7 +128,18 @@ def forget_modules_in(folder):
             del sys.modules[name]
 
 
-def run(command, shown):
+def run_python(code, source, namespace, shown):
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        try:
+            exec(compile(code, source, "exec"), namespace)
+        except Exception as error:
+            if f"{type(error).__name__}: " not in shown:
+                raise
+            print(*traceback.format_exception_only(error), sep="")
+    compare(code, printed.getvalue(), shown)
+
+
+def run_command(command, shown):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     done = subprocess.run(
         command,
@@ -73,9 +153,14 @@ def run(command, shown):
     report = f"$ {command}\n{done.stdout}"
     assert done.returncode == 0 or shown.strip(), f"status {done.returncode}, and no output is shown:\n{report}"
     assert done.returncode in (0, 1, 3) or done.stdout.splitlines()[-1][:20] in shown, report
-    printed = (" ".join(line.split()) for line in done.stdout.splitlines())
+    compare(command, done.stdout, shown)
+
+
+def compare(cause, output, shown):
+    printed = (" ".join(line.split()) for line in output.splitlines())
     for line in filter(None, (" ".join(line.split()) for line in shown.splitlines())):
         pattern = ".*".join(map(re.escape, line.split("...")))
-        if TIMED.search(command):
-            pattern = re.sub(r"\d[\d,\\.e+]*", ".+", pattern)
-        assert line == "..." or any(re.fullmatch(pattern, it) for it in printed), f"not printed: {line}\n{report}"
+        if TIMED.search(cause):
+            pattern = re.sub(r"\d[\d,\\.e+-]*", ".+", pattern)
+        found = line == "..." or any(re.fullmatch(pattern, it) for it in printed)
+        assert found, f"not printed: {line}\n{cause}\n{output}"
