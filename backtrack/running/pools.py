@@ -187,16 +187,14 @@ class ProcessPool(Pool):
     """For work in the interpreter. The processes take a while to start, and until then the caller works on."""
 
     def __init__(self, width: int, search: Search) -> None:
-        from backtrack.running.processes import Processes
+        from backtrack.running.processes import start_processes
 
         shipment = shipment_for(search)
         shipment.require_spec()
         with contextlib.ExitStack() as undo:
             try:
-                self._processes = Processes(width)
-                super().__init__(self._processes, width, search, shipment)
+                super().__init__(start_processes(width), width, search, shipment)
                 undo.callback(self.shut_down)
-                self._processes.start()
                 self._warm_ups = [self._send(Request(shipment, next(self._numbers), None)) for _ in range(width)]
             except Exception as error:  # a daemon may have no children, for one
                 raise NotDistributable(f"no process can be started: {error.__cause__ or error}") from error
@@ -206,11 +204,13 @@ class ProcessPool(Pool):
         return any(future.done() for future in self._warm_ups)
 
     def shut_down(self) -> None:
+        from backtrack.running.processes import end_processes
+
         for sent in self._running.values():
             sent.entry.running = False
         self._running.clear()  # loky fails to kill its workers once a job of theirs has been cancelled
         super().shut_down()
-        self._processes.end()
+        end_processes(self._executor)
 
 
 class ExternalPool(Pool):

@@ -6,36 +6,38 @@ import os
 import signal
 import sys
 import threading
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+import weakref
+from concurrent.futures import Executor, ThreadPoolExecutor
+from typing import Any, cast
 
 import loky
 
 
-class Processes(loky.ProcessPoolExecutor):  # type: ignore[misc]
-    """An executor whose processes leave Ctrl-C to this one, and end with it even if it is killed."""
+def start_processes(count: int) -> Executor:
+    """Return an executor whose processes leave Ctrl-C to this one, and end with it even if it is killed."""
+    # Nothing is sent down this pipe. Every system closes it when this process ends, and the workers see that.
+    reader, writer = multiprocessing.Pipe(duplex=False)
+    executor = loky.ProcessPoolExecutor(count, initializer=_serve, initargs=(reader,))
+    weakref.finalize(executor, writer.close)
+    try:
+        with ThreadPoolExecutor(1, "backtrack") as thread:  # where no Ctrl-C can leave a process half started
+            thread.submit(_launch, executor).result()
+    except BaseException:
+        end_processes(executor)
+        raise
+    return cast(Executor, executor)
 
-    def __init__(self, count: int) -> None:
-        # Nothing is sent down this pipe. Every system closes it when this process ends, and the workers see that.
-        self._pipe = reader, _ = multiprocessing.Pipe(duplex=False)
-        super().__init__(count, initializer=_serve, initargs=(reader,))
 
-    def start(self) -> None:
-        """Start the processes. A thread does it, where no Ctrl-C can leave one of them half started."""
-        with ThreadPoolExecutor(1, "backtrack") as thread:
-            thread.submit(self._start).result()
+def end_processes(executor: Executor) -> None:
+    """End the processes at once, whatever they are doing. Cancel none of their jobs first, or loky fails to."""
+    executor.shutdown(kill_workers=True)  # type: ignore[call-arg]
 
-    def end(self) -> None:
-        """End the processes at once, whatever they are doing. Cancel none of their jobs first, or loky fails to."""
-        self.shutdown(kill_workers=True)
-        for end in self._pipe:
-            end.close()
 
-    def _start(self) -> None:
-        if sys.platform != "win32":  # a process inherits the mask, so Ctrl-C cannot reach it while it imports
-            multiprocessing.resource_tracker.ensure_running()  # which clears the mask, the first time
-            signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-        self.submit(int)
+def _launch(executor: Executor) -> None:
+    if sys.platform != "win32":  # a process inherits the mask, so Ctrl-C cannot reach it while it imports
+        multiprocessing.resource_tracker.ensure_running()  # which clears the mask, the first time
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    executor.submit(int)
 
 
 def _serve(parent: Any) -> None:
