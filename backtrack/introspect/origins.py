@@ -33,7 +33,7 @@ def adopt(cls: type) -> None:
 
 def is_installed(file: str) -> bool:
     """Tell whether a file belongs to Python, to an installed package or to this one, and so not to the user."""
-    return file.startswith(_libraries())
+    return os.path.normcase(file).startswith(_libraries())
 
 
 def is_users(thing: Any) -> bool:
@@ -78,5 +78,6 @@ def _libraries() -> tuple[str, ...]:
     # On Windows the root of an environment is among the site packages, and may be the user's own folder.
     packages = [folder for folder in site.getsitepackages() if folder not in (sys.prefix, sys.exec_prefix)]
     ours = os.path.dirname(os.path.dirname(__file__))
-    folders = sysconfig.get_path("stdlib"), *packages, site.getusersitepackages(), ours
-    return "<frozen ", *(os.path.join(folder, "") for folder in folders)
+    extensions = os.path.join(sys.base_exec_prefix, "DLLs")  # only Windows keeps them apart from the rest
+    folders = sysconfig.get_path("stdlib"), extensions, *packages, site.getusersitepackages(), ours
+    return "<frozen ", *(os.path.normcase(os.path.join(folder, "")) for folder in folders)

@@ -209,4 +209,4 @@ backtrack.count(problems.queens.Queens(4), engine="native")
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stdout == "724\n"
-    assert "NotCompilable: Queens: there is no compiler, as llvmlite cannot be imported" in done.stderr
+    assert "NotCompilable: Queens: there is no compiler, as llvmlite cannot be used" in done.stderr

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from backtrack.output.files import format_of, replacing
@@ -12,6 +14,7 @@ def test_a_failure_halfway_leaves_the_old_file_and_no_draft(tmp_path):
     assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no such modes, and few users may make links")
 def test_a_file_keeps_its_permissions_and_the_links_to_it(tmp_path):
     path, link = tmp_path / "chart.csv", tmp_path / "link.csv"
     path.touch(0o600)

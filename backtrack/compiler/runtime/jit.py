@@ -16,8 +16,10 @@ import platformdirs
 
 try:
     from llvmlite import binding
-except (ImportError, OSError) as error:  # it has no wheel for some machines
-    UNAVAILABLE: str | None = f"llvmlite cannot be imported ({error})"
+
+    binding.check_jit_execution()
+except (ImportError, OSError) as error:  # it has no wheel for some machines, and others let no new code run
+    UNAVAILABLE: str | None = f"llvmlite cannot be used ({error})"
 else:
     UNAVAILABLE = None
 

@@ -48,7 +48,9 @@ MARGIN = 256
 """Bytes that a vector may read before or after a list."""
 _WORDS = {1: "B", 2: "H", 4: "I", 8: "Q"}
 _NO_RESERVE = 0x4000 if sys.platform == "linux" else 0  # else a small machine denies address space that it lacks
-_PRIVATE = {} if sys.platform == "win32" else {"flags": mmap.MAP_PRIVATE | _NO_RESERVE}
+_PRIVATE: dict[str, Any] = {}
+if sys.platform != "win32":
+    _PRIVATE["flags"] = mmap.MAP_PRIVATE | _NO_RESERVE
 
 
 class SignatureMismatch(Bailout):
