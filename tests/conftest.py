@@ -19,6 +19,11 @@ _cache = tempfile.TemporaryDirectory()
 os.environ.setdefault("BACKTRACK_CACHE", _cache.name)
 
 
+def pytest_xdist_auto_num_workers(config):
+    """Use every core for the whole suite. Tests that are asked for by name start sooner in this process."""
+    return None if config.args_source is config.ArgsSource.TESTPATHS else 0
+
+
 @pytest.fixture
 def data():
     """The folder of other people's input files, which lies beside a checkout and is no part of it."""
