@@ -99,7 +99,7 @@ class Positions:
             if sum(lefts) > POOL:
                 raise SignatureMismatch
             instance.write("pool", list(itertools.chain.from_iterable(own)))
-            instance.write("tops", [sum(lefts)] * (len(own) + 2))
+            instance.write("tops", [sum(lefts)] * (len(prefix) + 2))
             instance.write("lasts", [end - 1 for end in itertools.accumulate(lefts)])
         else:
             if not all(type(values) is range for values in own if values):
