@@ -23,6 +23,8 @@ class Bishops(Problem):
     come first. Two of them are opposite corners, which cannot both be used, so the bound is tight from the start.
     """
 
+    tree_version = 1
+
     board_symbols: ClassVar = {"0": "♝"}
 
     n: int = size("n", 8, 0, LARGEST, "the side of the board", range(5))

@@ -15,6 +15,8 @@ class Langford(Problem):
     Each level puts a number in the first empty slot, and its twin further on.
     """
 
+    tree_version = 1
+
     n: int = size("n", attrs.NOTHING, 0, 1000, "the number of pairs", range(8))
 
     @property

@@ -1,220 +1,159 @@
-"""A digest of any object's content that is the same in every process."""
+"""A digest of any object's content that is the same in every process and in every Python."""
 
-import ast
 import contextlib
-import dis
-import enum
-import functools
+import copyreg
 import hashlib
-import importlib.util
 import numbers
 import os
 import sys
-from collections.abc import Collection, Iterable, Iterator, Mapping, Set
-from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType
+from collections.abc import Callable, ItemsView, Iterator, KeysView, ValuesView
+from enum import Enum
+from types import BuiltinFunctionType, FunctionType, MappingProxyType, MethodType, ModuleType
 from typing import Any
 
-from backtrack.introspect.objects import ATOMS, attributes
-from backtrack.introspect.origins import is_installed
-from backtrack.introspect.source import definition
+from backtrack.introspect.objects import ATOMS, Attributes, shallow_copy
+from backtrack.introspect.origins import full_name, is_users
 
-_NAMED = (type, FunctionType, BuiltinFunctionType, ModuleType)
-_WRAPPERS = ("__wrapped__", "__func__", "fget", "fset", "func")
+Part = tuple[Any, str, int]
+"""An object, the name that it is under, and how many subscripts in it lies."""
+
+_FIXED = tuple, frozenset, range, str, bytes, numbers.Number, Enum, os.PathLike
+_CODE = type, ModuleType, FunctionType, BuiltinFunctionType, MethodType
 
 
-def fingerprint(thing: object, plugin: type | None = None, *, source: bool = False, stop: object = None) -> str:
-    """Return a digest of what `thing` holds.
+def fingerprint(thing: object, stop: object = None) -> str:
+    """Return a digest of what `thing` holds, short of `stop`. Classes and functions count by name."""
+    return Fingerprinter(stop).digest(thing)
 
-    Classes and functions count by name. Given a `plugin`, those of its own package and of the user's files count by
-    their code too, and by the globals that this uses. The code is the bytecode or, with `source`, the syntax tree where
-    there is one: that takes longer, but is the same in every Python.
+
+class Fingerprinter:
+    """Makes the digests of several variables, which also show what they share.
+
+    `shows_order` tells, of a name and a number of subscripts, whether the order of a set or a dictionary there can be
+    seen. Without it, that of a dictionary counts and that of a set does not. `read` returns what stands for a function.
     """
-    return _digest(text for _, text in _Walk(plugin, source).over(thing, stop))
 
+    def __init__(
+        self,
+        stop: object = None,
+        shows_order: Callable[[str, int], bool] | None = None,
+        read: Callable[[FunctionType], list[Any]] | None = None,
+    ) -> None:
+        self._stop, self._shows_order, self._read = stop, shows_order, read
+        self._labels: dict[int, tuple[str, object]] = {}
+        """Where each object was first met. It is held, so that its id is not used again."""
+        self._opened: set[tuple[int, str]] = set()
 
-def inventory(thing: object) -> str:
-    """Return a digest of what `thing` holds, in whatever order: that of a set of strings differs between processes."""
-    lines = (line for _, text in _Walk(None).over(thing) for line in text.split("\n"))
-    return _digest(sorted(line for line in lines if not line.startswith("@")))
+    def digest(self, thing: object, name: str = "") -> str:
+        digest = hashlib.sha256()
+        for line in self._lines(thing, name):
+            digest.update(line.encode(errors="backslashreplace") + b"\n")
+        return digest.hexdigest()
 
-
-def _digest(texts: Iterable[str]) -> str:
-    return hashlib.sha256("\n".join(texts).encode(errors="backslashreplace")).hexdigest()
-
-
-class _Walk:
-    """Visits all that an object holds, once each, without recursion."""
-
-    def __init__(self, plugin: type | None, source: bool = False) -> None:
-        self._reads_source = source
-        self._reads_code = plugin is not None
-        self._packages = {base.__module__.partition(".")[0] for base in plugin.__mro__} if plugin else set()
-        self._packages -= {"backtrack", *sys.stdlib_module_names}
-
-    def over(self, thing: object, stop: object = None) -> Iterator[tuple[object, str]]:
-        seen = {id(stop): (0, stop)}  # holds each object, so that its id is not used again
-        pending = [thing]
+    def _lines(self, root: object, variable: str) -> Iterator[str]:
+        pending: list[Part] = [(root, variable, 0)]
+        first = len(self._labels)
         while pending:
-            item = pending.pop()
-            if type(item) in ATOMS:
-                yield item, _literal(item)
-            elif id(item) in seen:
-                yield item, f"@{seen[id(item)][0]}"
+            thing, name, depth = pending.pop()
+            if type(thing) in ATOMS or thing is self._stop:
+                yield _literal(thing) if type(thing) in ATOMS else "self"
+                continue
+            if not isinstance(thing, _FIXED + _CODE):  # of what can change, it matters which objects are one
+                yield self._labels.setdefault(id(thing), (f"@{variable}{len(self._labels) - first}", thing))[0]
+                key = id(thing), name if self._shows_order else ""  # under another name, more of it may be seen
+                if key in self._opened:
+                    continue
+                self._opened.add(key)
+            inside = self._inside(thing, name, depth)
+            yield f"{type(thing).__name__}/{len(inside)}"
+            if isinstance(inside, Attributes):
+                yield " ".join(names := sorted(inside))
+                pending += [(inside[it], it, 0) for it in names]
+            elif ATOMS.issuperset(map(type, inside)):
+                yield " ".join(map(_literal, inside))
             else:
-                if not isinstance(item, tuple | frozenset | range | numbers.Number):  # sharing those means nothing
-                    seen[id(item)] = len(seen), item
-                parts = self._parts(item)
-                text = f"{_name(item)}/{len(parts)}"
-                if ATOMS.issuperset(map(type, parts)):
-                    text, parts = "\n".join([text, *map(_literal, parts)]), []
-                yield item, text
-                pending += parts
-                if self._reads_code and self._is_own(type(item)):
-                    pending.append(type(item))
+                pending += [(it, name, depth + 1) for it in inside]
 
-    def _parts(self, item: Any) -> list[Any]:
-        if isinstance(item, list | tuple):
-            return list(item)
-        if isinstance(item, Mapping):
-            return [part for pair in item.items() for part in pair]
-        if isinstance(item, Set):
-            return sorted(item, key=self._outline)
-        if isinstance(item, MethodType | BuiltinFunctionType):
-            owner = item.__self__  # that of `random.choice`, say, is another in each process
-            followed = self._reads_code and (isinstance(owner, Collection) or self._is_own(type(owner)))
-            return [item.__name__, owner] if followed else [item.__name__]
-        if isinstance(item, _NAMED):
-            return self._code(item) if self._reads_code and self._is_own(item) else []
-        if callable(item) or hasattr(type(item), "__get__"):
-            inner = [getattr(item, name) for name in _WRAPPERS if hasattr(item, name)]
-            if inner and not isinstance(item, functools.partial) and not self._is_own(type(item)):
-                return inner
-        return _content(item)
+    def _inside(self, thing: Any, name: str, depth: int) -> Any:
+        """Return what an object holds: its `Attributes`, or a sequence."""
+        if isinstance(thing, FunctionType) and self._read:
+            return self._read(thing)
+        if isinstance(thing, type | ModuleType | FunctionType):
+            return [_name(thing)]
+        held = shallow_copy(thing)
+        if held is None:
+            return _unopened(thing)
+        if isinstance(held, Attributes):
+            return held
+        if isinstance(thing, dict):
+            keys = held if self._shows(name, depth, otherwise=True) else sorted(held, key=self._outline)
+            held = [part for key in keys for part in (key, held[key])]
+        elif isinstance(thing, set | frozenset):
+            if not (self._shows(name, depth, otherwise=False) and all(map(_is_hashed_alike, held))):
+                held = sorted(held, key=self._outline)
+        elif not isinstance(held, list | tuple):
+            held = [hashlib.sha256(held.tobytes() if hasattr(held, "tobytes") else held).hexdigest()]
+        return [*held, *extras] if type(thing) not in (list, tuple) and (extras := _extras(thing)) else held
 
-    def _outline(self, item: Any, depth: int = 4) -> str:
+    def _shows(self, name: str, depth: int, otherwise: bool) -> bool:
+        return self._shows_order(name, depth) if self._shows_order else otherwise
+
+    def _outline(self, thing: Any, depth: int = 4) -> str:
         """Return a key that orders a set's members alike in every process, even if they lead back to the set."""
-        if type(item) in ATOMS:
-            return _literal(item)
-        parts = (item if isinstance(item, Set) else self._parts(item)) if depth else ()
-        texts = [self._outline(part, depth - 1) for part in parts]
-        return f"{_name(item)}({','.join(sorted(texts) if isinstance(item, Set) else texts)})"
-
-    def _is_own(self, item: Any) -> bool:
-        """Tell whether the code of a class, function or module may change under a plugin."""
-        if isinstance(item, FunctionType):
-            name, file = item.__globals__.get("__name__"), item.__code__.co_filename
-        else:
-            name = item.__name__ if isinstance(item, ModuleType) else item.__module__
-            file = getattr(sys.modules.get(name, item), "__file__", None) or ""
-        package = str(name).partition(".")[0]
-        return package in self._packages or not (is_installed(file) if file else package in sys.stdlib_module_names)
-
-    def _code(self, item: Any) -> list[Any]:
-        if isinstance(item, FunctionType):
-            return self._function(item)
-        if isinstance(item, ModuleType):
-            return []  # a function that uses a module brings in the members that it names
-        members = sorted((name, member) for name, member in vars(item).items() if _is_written(name, member))
-        return [*item.__bases__, *members]
-
-    def _function(self, function: FunctionType) -> list[Any]:
-        steps, used, names, imports = _read(function.__code__)
-        tree = definition(function) if self._reads_source else None
-        values = [function.__globals__[name] for name in used if name in function.__globals__]
-        for cell in function.__closure__ or ():
-            with contextlib.suppress(ValueError):  # it is empty
-                values.append(cell.cell_contents)
-        for name in imports:
-            with contextlib.suppress(ImportError, ValueError):
-                name = importlib.util.resolve_name(name, function.__globals__.get("__package__"))
-                spec = importlib.util.find_spec(name.partition(".")[0])
-                if spec and (spec.name in self._packages or (spec.has_location and not is_installed(str(spec.origin)))):
-                    values.append(importlib.import_module(name))
-        for value in values:  # the list grows, to take in submodules
-            if isinstance(value, ModuleType) and self._is_own(value):
-                members = [vars(value)[name] for name in names if name in vars(value)]
-                values += [member for member in members if not any(member is known for known in values)]
-        return [_syntax(tree) if tree else steps, function.__defaults__, function.__kwdefaults__, *values]
+        if type(thing) in ATOMS:
+            return _literal(thing)
+        is_set = isinstance(thing, set | frozenset)
+        inside = () if not depth or thing is self._stop else thing if is_set else self._inside(thing, "", 0)
+        if isinstance(inside, Attributes):
+            inside = [inside[name] for name in sorted(inside)]
+        texts = [self._outline(it, depth - 1) for it in inside]
+        return f"{type(thing).__name__}({','.join(sorted(texts) if is_set else texts)})"
 
 
 def _literal(atom: Any) -> str:
     return hex(atom) if type(atom) is int else repr(atom)  # `repr` refuses a very long int
 
 
-def _name(item: Any) -> str:
-    return str(getattr(item, "__qualname__", item.__name__)) if isinstance(item, _NAMED) else type(item).__name__
+def _name(code: Any) -> str:
+    """Leave out the module: a user's may be run as `__main__`, and a library's may move within its package."""
+    if isinstance(code, ModuleType):
+        return code.__name__
+    return ("" if is_users(code) else full_name(code).partition(".")[0] + ".") + str(code.__qualname__)
 
 
-def _content(item: Any) -> list[Any]:
-    if isinstance(item, enum.Enum):
-        return [item.name, item.value]
-    if isinstance(item, numbers.Number | os.PathLike):
-        return [str(item)]
-    if is_opaque(type(item)):
-        with contextlib.suppress(Exception):  # an open file, say, tells nothing of what it holds
-            recipe = item.__reduce_ex__(4)
-            return [recipe] if isinstance(recipe, str) else [*recipe[1:3], *(list(it or ()) for it in recipe[3:5])]
+def _is_hashed_alike(member: object) -> bool:
+    """Tell whether a set of such members has the same order in every process."""
+    return type(member) in (int, bool, float) or (isinstance(member, tuple) and all(map(_is_hashed_alike, member)))
+
+
+def _extras(container: Any) -> list[Any]:
+    """Return what a container has besides its items."""
+    if callable(container):
         return []
-    held = attributes(item)
-    return [part for name in sorted(held) if not _is_cache(item, name) for part in (name, held[name])]
+    extras = [
+        getattr(container, name) for name in ("default_factory", "maxlen", "typecode") if hasattr(container, name)
+    ]
+    if hasattr(container, "dtype"):
+        extras += [str(container.dtype), container.shape]
+    if isinstance(container, list | tuple | dict | set | frozenset) and getattr(container, "__dict__", None):
+        extras += sorted(vars(container).items())
+    return extras
 
 
-def is_opaque(kind: type) -> bool:
-    """Tell whether a class is written in C, so that only pickle's protocol shows what an instance holds."""
-    return any(isinstance(vars(base).get("__new__"), BuiltinFunctionType) for base in kind.__mro__[:-1])
-
-
-def _is_cache(item: object, name: str) -> bool:
-    """A networkx graph, for one, keeps such things as it is used."""
-    return name.endswith("__") or isinstance(getattr(type(item), name, None), functools.cached_property)
-
-
-def _is_written(name: str, member: object) -> bool:
-    """Tell a class's member that its author wrote from one that Python, attrs or the like made."""
-    if name.startswith("_") and name.endswith("_"):
-        return isinstance(member, FunctionType) and not (
-            (file := member.__code__.co_filename).startswith("<") or is_installed(file)
-        )
-    return not (name.startswith("_abc_") or type(member).__name__ == "member_descriptor")
-
-
-@functools.lru_cache(maxsize=1024)
-def _read(code: CodeType) -> tuple[str, list[str], list[str], list[str]]:
-    """Return the code's instructions as text, the globals that it uses, all its names, and the modules it imports."""
-    texts, names = [], set(code.co_names)
-    used: set[str] = set()
-    imports: set[str] = set()
-    steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
-    for number, step in enumerate(steps):
-        if isinstance(step.argval, CodeType):
-            text, *inner = _read(step.argval)
-            for outer, more in zip((used, names, imports), inner):
-                outer.update(more)
-        else:
-            text = fingerprint(step.argval)
-        texts.append(f"{step.opname} {text}")
-        if step.opname.endswith("_GLOBAL"):
-            used.add(step.argval)
-        elif step.opname == "IMPORT_NAME":
-            imports.add("." * steps[number - 2].argval + step.argval)
-    return _digest(texts), sorted(used - {"__name__", "__file__"}), sorted(names), sorted(imports)
-
-
-@functools.lru_cache(maxsize=1024)
-def _syntax(tree: ast.AST) -> str:
-    """Return a digest of a syntax tree. Unlike `ast.dump`, it leaves out the empty fields that each Python adds."""
-    texts = []
-    pending: list[Any] = [tree]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
-            continue
-        if isinstance(node, ast.AST):
-            fields = [(name, value) for name, value in ast.iter_fields(node) if value is not None and value != []]
-            texts.append(f"{type(node).__name__}({','.join(name for name, _ in fields)})")
-            pending += [value for _, value in fields]
-        elif isinstance(node, list):
-            pending += ["]", *node]
-        else:
-            texts.append(_literal(node))
-    return _digest(texts)
+def _unopened(thing: Any) -> list[Any]:
+    """Return the content of an object that `walk` does not look into, such as a number or a table of pandas's."""
+    if isinstance(thing, Enum):
+        return [thing.name, thing.value]
+    if isinstance(thing, numbers.Number | os.PathLike):
+        return [str(thing)]
+    if isinstance(thing, MappingProxyType):
+        return [dict(thing)]
+    if isinstance(thing, KeysView | ValuesView | ItemsView | memoryview):
+        return list(thing)
+    if (logging := sys.modules.get("logging")) and isinstance(thing, logging.Logger | logging.LoggerAdapter):
+        return []
+    with contextlib.suppress(Exception):  # an open file, say, tells nothing of what it holds
+        reduce = copyreg.dispatch_table.get(type(thing))
+        recipe = reduce(thing) if reduce else thing.__reduce_ex__(4)
+        return [recipe] if isinstance(recipe, str) else [*recipe[1:3], *(list(it or ()) for it in recipe[3:5])]
+    return []

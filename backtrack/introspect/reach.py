@@ -73,7 +73,7 @@ class Reach:
         self._lent = False
         """Whether other code may have the subject in hand."""
         self._spare, self._assigned = frozenset(spare), set[str]()
-        self._namespaces = {base: set[str]() for base in type(subject).__mro__ if is_users(base)}
+        self.namespaces = {base: set[str]() for base in type(subject).__mro__ if is_users(base)}
         """The user's classes and modules, each with the names that have been taken in."""
         self._named: set[Any] = set()
         """Those of them that the code has in hand, and so may give new attributes."""
@@ -130,7 +130,7 @@ class Reach:
     def _take_outline(self) -> object:
         """Return all about the subject's data and the namespaces that `_explore` has gone by."""
         kinds = {_kind(thing) for thing, _ in self.own.contents.values() if type(thing) not in _DATA}
-        return kinds, [len(vars(owner)) for owner in self._namespaces], [it.__code__ for it in self.functions]
+        return kinds, [len(vars(owner)) for owner in self.namespaces], [it.__code__ for it in self.functions]
 
     def _set_borders(self) -> None:
         self.borders: Contents = self._shared_borders | {id(self.subject): (self.subject, None)}
@@ -147,7 +147,7 @@ class Reach:
         """Take in data by the names in the code, and the code in that data, until there is no more of either."""
         met, looked, own = set[int](), {self.own: 0, self.shared: 0}, set[str]()
         while True:
-            for owner, known in self._namespaces.items():
+            for owner, known in self.namespaces.items():
                 for name in sorted(self._names_in(owner) - known):
                     known.add(name)
                     self._take_member(owner, name)
@@ -244,7 +244,7 @@ class Reach:
     def _judge(self, thing: Any) -> None:
         if isinstance(thing, type | ModuleType) and is_users(thing):
             for owner in filter(is_users, getattr(thing, "__mro__", [thing])):
-                self._namespaces.setdefault(owner, set())
+                self.namespaces.setdefault(owner, set())
         elif not is_pure(name := full_name(thing)) and not (isinstance(thing, type) and issubclass(thing, Exception)):
             self.foreign.append(Foreign(name.removeprefix("builtins."), is_unrepeatable(name)))
 

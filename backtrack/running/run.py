@@ -33,6 +33,10 @@ class Run:
     def __init__(
         self, problem: Problem, goal: Goal, options: Options, max_depth: int = ENDLESS, mems: bool = False
     ) -> None:
+        if options.checkpoint is not None:
+            from backtrack.running.checkpoint import as_saved
+
+            problem = as_saved(problem, options.checkpoint)
         self.scheduler = scheduler = Scheduler(problem, goal, options, max_depth, mems)
         self.goal, self.monitor = goal, scheduler.monitor
         above = len(options.prefix)
@@ -145,6 +149,8 @@ class Run:
             self._go_back(setback)
             return []
         reports, frontier.found.reports = frontier.found.reports, []
+        if self._checkpoint:
+            self._checkpoint.confirm(self._reported, reports)
         had, self._reported = self.given - self._reported, self._reported + len(reports)
         return reports[had:] if had > 0 else reports
 
@@ -202,7 +208,7 @@ class Run:
             self._mark, self._marked = frontier.position(), self._reported
             if self._checkpoint:
                 with self.scheduler.lending():
-                    self._checkpoint.mark(self._mark)
+                    self._checkpoint.mark(self._mark, self._marked)
 
     def _estimate_rest(self) -> None:
         """Where a search may end at any moment, or a bound prunes it, nothing honest can be said of what is left."""

@@ -43,6 +43,8 @@ class Coloring(Problem):
     A colour that `allowed` lists has a group of its own, which is open from the start and needs no painting.
     """
 
+    tree_version = 1
+
     graph: Any = attrs.field(
         converter=_as_graph,
         metadata={

@@ -34,6 +34,8 @@ class ExactCover(Problem):
     more or fewer. A value is an option's index. Each level covers the primary item that has the fewest options left.
     """
 
+    tree_version = 1
+
     options: Options = attrs.field(
         converter=as_options,
         metadata={

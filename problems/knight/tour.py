@@ -28,6 +28,8 @@ class KnightsTour(TourPuzzle):
     Each level visits one more square, a knight's move from the last. The board shows the order of the visits.
     """
 
+    tree_version = 1
+
     def initialize(self) -> None:
         rows, columns, (row, column) = self.rows, self.columns, self.start
         self.first = row * columns + column

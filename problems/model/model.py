@@ -29,6 +29,8 @@ from problems.model.solver import NONE, Solver, depth
 class Model(Problem):
     """Variables, and constraints on their values. Each assignment that meets them all is one solution."""
 
+    tree_version = 1
+
     def __init__(self) -> None:
         self._network = Network()
 

@@ -17,6 +17,8 @@ class Queens(Completion):
     Beyond a thousand queens or so, use `LargeQueens` (queens-large).
     """
 
+    tree_version = 1
+
     def initialize(self) -> None:
         self.column = [False] * self.n  # A
         self.rising = [False] * (2 * self.n - 1)  # B

@@ -13,6 +13,8 @@ class BitmaskQueens(QueensPuzzle):
     Bit c of a mask stands for column c. There is no `downdate`: the engine puts the three numbers back.
     """
 
+    tree_version = 1
+
     def initialize(self) -> None:
         self.row = (1 << self.n) - 1  # all the squares
         self.free = self.row  # the columns with no queen

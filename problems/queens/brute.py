@@ -10,6 +10,8 @@ from problems.queens.puzzle import QueensPuzzle
 class BruteForceQueens(QueensPuzzle):
     """Place n queens by trying every permutation of the columns."""
 
+    tree_version = 1
+
     def domain(self, x: Prefix) -> range:
         return range(self.n)
 

@@ -23,6 +23,8 @@ class LargeQueens(Completion):
     With `left` queens to go, `rows[:left]` and `cols[:left]` are the empty lines. A value picks one of each.
     """
 
+    tree_version = 1
+
     largest: ClassVar[int] = 10_000_000
 
     @property

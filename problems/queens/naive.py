@@ -10,6 +10,8 @@ from problems.queens.puzzle import QueensPuzzle
 class NaiveQueens(QueensPuzzle):
     """Place n queens, testing each new one against every earlier one."""
 
+    tree_version = 1
+
     def domain(self, x: Prefix) -> range:
         return range(self.n)
 

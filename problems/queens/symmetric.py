@@ -16,6 +16,8 @@ class SymmetricQueens(QueensPuzzle):
     The first four levels fill the arms of the central cross. Each later level is a row, and its value a column.
     """
 
+    tree_version = 1
+
     @property
     def depth(self) -> int:
         return self.n + ARMS - 1  # arms may share a queen

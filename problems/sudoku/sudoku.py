@@ -23,6 +23,8 @@ class Sudoku(PencilMarks, Problem):
     later one meets the need with the fewest ways left: a cell's need for a digit, or a digit's for a place in a unit.
     """
 
+    tree_version = 1
+
     grid: Grid = attrs.field(
         converter=as_grid,
         metadata={

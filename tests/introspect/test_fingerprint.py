@@ -1,14 +1,20 @@
-import os
-import subprocess
-import sys
+import argparse
+import array
+import collections
+import datetime
+import functools
+import math
+import operator
+import re
 import threading
+import types
 from fractions import Fraction
 
 import networkx as nx
 import numpy as np
 import pytest
 
-from backtrack.introspect.fingerprint import fingerprint, inventory
+from backtrack.introspect.fingerprint import Fingerprinter, fingerprint
 
 
 def test_different_contents_differ():
@@ -42,60 +48,37 @@ def test_long_cycles_through_sets_are_followed():
     assert fingerprint(ring(2000)) == fingerprint(ring(2000)) != fingerprint(ring(2001))
 
 
-def test_an_inventory_ignores_order_and_nothing_else():
-    assert inventory({"a": [1, 2], "b": []}) == inventory({"b": [], "a": [2, 1]}) != inventory({"a": [1, 3], "b": []})
+def test_order_counts_unless_it_cannot_be_seen():
+    assert fingerprint([[1, 9], [9, 1]]) != fingerprint([[1, 9], [1, 9]])
+    assert fingerprint({"a": 1, "b": 2}) != fingerprint({"b": 2, "a": 1})
+    for shows, digests in (False, 2), (True, 4):
+        things = {"a": 1, "b": 2}, {"b": 2, "a": 1}, set([0, 8]), set([8, 0])  # noqa: C405 - in this order
+        assert len({Fingerprinter(shows_order=lambda *_, shows=shows: shows).digest(it) for it in things}) == digests
 
 
-PLUGIN = '''
-import dataclasses, functools, backtrack, helper
-from backtrack.introspect.fingerprint import fingerprint
-
-NAMES = {"ann", "bob", "cy", frozenset("xyz")}
-
-@functools.cache
-def double(value, factor=2):
-    return factor * value
-
-@dataclasses.dataclass
-class Plugin(backtrack.Problem):
-    depth: int = 3
-
-    @property
-    def size(self):
-        import late
-        return late.SIZE
-
-    def domain(self, x):
-        """The candidates."""
-        return [double(value) for value in range(self.size) if helper.keep(value) and value not in NAMES]
-
-print(fingerprint(Plugin(), Plugin, source=True))
-'''
-FILES = {
-    "plugin.py": PLUGIN,
-    "helper.py": "def keep(value):\n    return value > 0\nUNUSED = 7\n",
-    "late.py": "SIZE = 9",
-}
+def test_it_shows_which_objects_are_one():
+    assert fingerprint([[0]] * 2) != fingerprint([[0], [0]])
+    assert fingerprint([(0,)] * 2) == fingerprint([(0,), tuple(range(1))])
 
 
-def digest(folder, old="", new="", hash_seed=0):
-    folder.mkdir(exist_ok=True)
-    for name, text in FILES.items():
-        (folder / name).write_text(text.replace(old, new))
-    environment = {**os.environ, "PYTHONHASHSEED": str(hash_seed)}
-    return subprocess.check_output([sys.executable, "-B", "plugin.py"], cwd=folder, env=environment, timeout=60)
-
-
-@pytest.fixture(scope="module")
-def original(tmp_path_factory):
-    return digest(tmp_path_factory.mktemp("original"))
-
-
-@pytest.mark.parametrize(("old", "new"), [("> 0", "> 1"), ('"cy"', '"di"'), ("factor=2", "factor=3"), ("= 9", "= 8")])
-def test_a_change_in_what_the_plugin_uses_shows(original, tmp_path, old, new):
-    assert digest(tmp_path, old, new) != original
-
-
-@pytest.mark.parametrize(("old", "new"), [('"""The candidates."""', "# in order\n"), ("UNUSED = 7", "UNUSED = 8")])
-def test_comments_folders_hash_seeds_and_unused_globals_do_not(original, tmp_path, old, new):
-    assert digest(tmp_path, old, new, hash_seed=1) == original
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda n: collections.defaultdict([int, list][n]),
+        lambda n: collections.deque(maxlen=n),
+        lambda n: array.array("bB"[n], [1]),
+        lambda n: np.zeros((n + 1, 2 - n), dtype=object),
+        lambda n: argparse.Namespace(limit=n),
+        lambda n: datetime.date(2000, 1, n + 1),
+        lambda n: re.compile("a" * n),
+        lambda n: operator.itemgetter(n),
+        lambda n: functools.partial(max, n),
+        lambda n: types.MappingProxyType({0: n}),
+        lambda n: {0: n}.values(),
+        lambda n: {0: n}.get,
+        lambda n: (math.floor, math.ceil)[n],
+        lambda n: pytest.importorskip("pandas").DataFrame({"cost": [n]}),
+    ],
+)
+def test_a_librarys_object_counts_by_all_that_it_holds(make):
+    assert fingerprint(make(0)) == fingerprint(make(0)) != fingerprint(make(1))

@@ -3,12 +3,9 @@ import contextlib
 import fractions
 import os
 import random
-import shutil
 import sqlite3
 import time
-from pathlib import Path
 
-import attrs
 import pytest
 
 import backtrack
@@ -115,9 +112,9 @@ def test_a_hooks_exception_keeps_the_best_so_far(path, monkeypatch):
     ("problem", "options", "message"),
     [
         (NaiveQueens(12), {}, "another problem"),
-        (Queens(13), {}, "other parameters"),
-        (Queens(12), {"prefix": [1]}, "another prefix"),
-        (Queens(12), {"mems": True}, "another kind of search"),
+        (Queens(13), {}, "the parameter `n`"),
+        (Queens(12), {"prefix": [1]}, "the prefix"),
+        (Queens(12), {"mems": True}, "another verb"),
     ],
 )
 def test_the_checkpoint_of_another_search_is_refused(path, problem, options, message):
@@ -137,7 +134,7 @@ class Limited(traps.Digits):
 def test_a_changed_constant_is_refused(path, monkeypatch):
     stop_early(backtrack.count, Limited(20), path)
     monkeypatch.setitem(globals(), "LIMIT", 2)
-    with refused(path, "other plugin code"):
+    with refused(path, "the global `LIMIT` has changed"):
         backtrack.count(Limited(20), checkpoint=path, timeout=1)
 
 
@@ -145,10 +142,13 @@ class Lottery(traps.Digits):
     def initialize(self):
         self.prices = [random.random() for _ in range(4)]
 
+    def holds(self, x, value):
+        return self.prices[value] < 0.999
+
 
 def test_a_random_state_is_refused(path):
     stop_early(backtrack.count, Lottery(20), path)
-    with refused(path, "another state"):
+    with refused(path, "`self.prices` has changed"):
         backtrack.count(Lottery(20), checkpoint=path, timeout=1)
 
 
@@ -244,24 +244,3 @@ def test_a_full_disk_gives_a_clear_error_and_the_last_save_resumes(path, script)
     assert "cannot be written" in errors.splitlines()[-1]
     assert "is the disk full?" in errors.splitlines()[-1]
     assert backtrack.profile(Queens(11), checkpoint=path) == backtrack.profile(Queens(11))
-
-
-@attrs.define
-class Ternary(backtrack.Problem):
-    """version-1.db holds the start of this search, so this class must not change."""
-
-    depth: int
-
-    def initialize(self):
-        self.digits = (0, 1.5, "two")
-
-    def domain(self, x):
-        return self.digits if len(x) % 2 else range(3)
-
-
-@pytest.mark.xfail(reason="format 1 has no migration yet", strict=True)
-def test_a_version_1_file_resumes(path):
-    shutil.copy(Path(__file__).with_name("version-1.db"), path)
-    with contextlib.closing(sqlite3.connect(path)) as database:
-        assert database.execute("SELECT value FROM search WHERE name = 'pieces'").fetchone() != ("[]",)
-    assert backtrack.profile(Ternary(10), checkpoint=path).levels == tuple(3**level for level in range(11))

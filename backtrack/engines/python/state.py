@@ -75,7 +75,7 @@ class State:
                 found, ref = domains.find(value, problem.domain(x)) if level < self.depth else ([], None)
                 if found and problem.holds(x, found[0]):
                     named.append(ref)
-                    self._descend(found[0])
+                    self.descend(found[0])
                     continue
             self.unwind()
             why = "is rejected by holds" if found else "is no candidate" if level < self.depth else "is past the depth"
@@ -99,7 +99,7 @@ class State:
                 if level >= piece.floor:
                     opened.append(candidates)
                 if chosen:
-                    self._descend(own)
+                    self.descend(own)
         self.history.apply(piece.patch)
         return piece._replace(prefix=tuple(prefix), untried=tuple(named)), opened
 
@@ -168,7 +168,7 @@ class State:
         self.touched = True
         return self.x
 
-    def _descend(self, value: Any) -> None:
+    def descend(self, value: Any) -> None:
         self.mover.update(self.x, value)
         self.x.append(value)
 
@@ -211,7 +211,7 @@ class Aside:
         if self._outside:
             with blaming(state.problem, state.x):
                 for value in self._x:
-                    state._descend(value)
+                    state.descend(value)
         else:
             state.x[:], state._saved[:] = self._x, self._saved
         self.own.restore()
