@@ -89,6 +89,14 @@ def textbook(n, x=()):
     yield ["B5", shown, None]
 
 
+@pytest.mark.parametrize(("n", "overflows"), [(4, False), (40, True)])
+def test_a_prefix_too_long_for_its_box_says_that_only_its_end_is_in_view(explore, n, overflows):
+    page = explore(trace(Queens(n), prefix=backtrack.solve(Queens(n))))
+    page.keyboard.press("n")
+    assert len(prefix(page)) == n
+    assert page.is_visible("#prefix-end") == overflows
+
+
 def test_a_click_shows_the_board_prefix_and_subtree(explore):
     page = explore(trace(Queens(4)))
     page.mouse.click(*spot(page, 6))

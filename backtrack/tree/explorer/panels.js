@@ -42,6 +42,7 @@ function showNode(tree, node) {
     `${counted(tree.size[node], "node")}, ${counted(tree.solutionsBelow[node], "solution")}${partial ? " before the cut" : ""}`;
   showProfile(profile, tree.level[node]);
   byId("prefix").scrollTop = byId("prefix").scrollHeight;
+  byId("prefix-end").hidden = !byId("prefix").scrollTop;
 }
 
 /** A profile as bars: one for each level, or for each run of levels in a deep tree. */
