@@ -95,8 +95,12 @@ def parameter(plugin: type[Problem], name: str) -> Parameter:
     """Return one parameter, or refuse its name."""
     known = parameters(plugin)
     if name not in known:
-        if "__init__" not in vars(plugin) and name in vars(plugin) and not hasattr(vars(plugin)[name], "__get__"):
-            raise OptionError(str(undecorated(plugin, f"{name} is no parameter")))
+        if name in vars(plugin) and not hasattr(default := vars(plugin)[name], "__get__"):
+            if "__init__" not in vars(plugin):
+                raise OptionError(str(undecorated(plugin, f"{name} is no parameter")))
+            if attrs.has(plugin) or dataclasses.is_dataclass(plugin):
+                advice = f"to make it one, give it a type, as in `{name}: {type(default).__name__} = {default!r:.40}`"
+                raise OptionError(f"{name} is no parameter of {plugin.__name__}: {advice}")
         raise unknown("parameter", name, known, f" of {plugin.__name__}")
     return known[name]
 

@@ -112,6 +112,11 @@ def test_a_forgotten_decorator_is_named(use):
         use()
 
 
+def test_a_field_without_a_type_is_named():
+    with pytest.raises(backtrack.OptionError, match="give it a type, as in `n: int = 15`"):
+        parameter(attrs.define(type("Untyped", (Pairs,), {"n": 15})), "n")
+
+
 def test_a_later_base_still_gets_the_arguments():
     @dataclasses.dataclass
     class Size:
