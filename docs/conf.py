@@ -28,7 +28,7 @@ nb_merge_streams = True
 default_role = "code"
 autodoc_default_options = {"members": True, "member-order": "bysource"}
 autodoc_typehints = "none"
-autodoc_preserve_defaults = True
+autodoc_inherit_docstrings = False
 napoleon_use_ivar = True
 toc_object_entries_show_parents = "hide"
 
@@ -47,5 +47,12 @@ def list_parameters(app, what, name, thing, options, lines):
         lines += ["", *(f":param {it.name}: {it.metadata['help']}" for it in helped), ""]
 
 
+def keep_colons(app, what, name, thing, options, lines):
+    """Napoleon takes what precedes a colon in an attribute's first line for its type, so give it an empty one."""
+    if what in ("attribute", "data", "property") and lines and lines[0]:
+        lines[0] = f": {lines[0]}"
+
+
 def setup(app):
+    app.connect("autodoc-process-docstring", keep_colons, priority=100)
     app.connect("autodoc-process-docstring", list_parameters)
