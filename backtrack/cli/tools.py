@@ -108,7 +108,7 @@ def check(given: argparse.Namespace) -> Status:
         for subject, arguments in subjects:
             report = testing.examine(subject, arguments, **options)
             if given.json:
-                emit({"passed": True, **attrs.asdict(report)})
+                emit({"passed": True, "untested": report.untested, **attrs.asdict(report)})
             else:
                 say(str(report))
     except testing.Mistake as mistake:

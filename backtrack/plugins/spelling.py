@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Collection, Iterator
 from types import FunctionType
+from typing import NamedTuple
 
 from backtrack.errors import OptionError
 from backtrack.introspect.origins import is_users
@@ -21,10 +22,14 @@ def unknown(kind: str, name: str, known: Collection[str], where: str = "") -> Op
     return OptionError(f"there is no {kind} {name!r}{where}{advice}")
 
 
-def misspelt_hooks(problem: Problem) -> Iterator[str]:
-    """Yield a question for each method that nothing calls, and whose name is nearly that of a hook which is missing."""
-    import difflib
+class Misspelling(NamedTuple):
+    method: FunctionType
+    hook: str
+    question: str
 
+
+def misspelt_hooks(problem: Problem) -> Iterator[Misspelling]:
+    """Yield each method that nothing calls, and whose name is nearly that of a hook which is missing."""
     missing = [hook for hook in HOOKS if not defines(problem, hook)]
     used = Reach(problem, [*HOOKS, "depth"]).names
     for cls in filter(is_users, type(problem).__mro__):
@@ -33,4 +38,5 @@ def misspelt_hooks(problem: Problem) -> Iterator[str]:
                 spelt = name.lower().strip("_")
                 for hook in difflib.get_close_matches(spelt, missing, 1, 0.8):
                     place = f"{member.__code__.co_filename}, line {member.__code__.co_firstlineno}"
-                    yield f"Nothing calls {cls.__name__}.{name} ({place}): did you mean the hook {hook}?"
+                    question = f"Nothing calls {cls.__name__}.{name} ({place}): did you mean the hook {hook}?"
+                    yield Misspelling(member, hook, question)

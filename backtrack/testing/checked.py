@@ -1,27 +1,28 @@
 """A private copy of a problem, whose hooks are questioned one node at a time."""
 
-import contextlib
 import itertools
 import numbers
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from typing import Any
+from typing import Any, Self
 
+from backtrack.algorithm_b import algorithm_b
+from backtrack.engines.probe import probe
 from backtrack.engines.python import domains
+from backtrack.engines.python.state import State
 from backtrack.engines.python.undo import Undo
-from backtrack.errors import ContractError
-from backtrack.introspect.copying import clone
 from backtrack.introspect.fingerprint import fingerprint
 from backtrack.introspect.objects import is_plain
-from backtrack.plugins.contract import defines, depth_of, validate
+from backtrack.plugins.contract import ENDLESS, defines, prepare
 from backtrack.problem import Problem
-from backtrack.testing.mistake import Mistake, raising, short
-from backtrack.testing.state import alike
+from backtrack.testing.findings import Mistake, on_one_core, short
 
 WIDEST = 400
 """The most candidates of one domain that are looked at."""
 
 Answers = dict[str, Any]
 """What the hooks say of a node. Under "domain" are the keys of its candidates, under "holds" those that pass."""
+Children = Callable[[], Iterable[Any]]
+"""It is called at each node, and returns the values with which to go on."""
 
 
 def key(value: Any) -> Hashable:
@@ -30,29 +31,49 @@ def key(value: Any) -> Hashable:
 
 
 class CheckedProblem:
-    """A prepared copy at the node `x`. Whatever a hook does wrong on being called becomes a `Mistake`."""
+    """A prepared copy at the node `x`. Whatever a hook does wrong on being called becomes a `Mistake`.
+
+    Use it in a `with` block, which puts back what the hooks have changed outside the problem.
+    """
 
     def __init__(self, original: Problem, *, restoring: bool = False) -> None:
         """With `restoring`, the engine's own way to undo an update stands in for the plugin's `downdate`."""
         self.original = original
-        self.x: list[Any] = []
+        try:
+            state = State(prepare(original))
+        except Exception as error:
+            raise Mistake.of(error, original, (), "initialize")  # noqa: B904 - it has its cause
+        self.problem, self.depth, self.x, self.history = state.problem, state.depth, state.x, state.history
         self.calls = 0
         self.narrowed = False
         """Whether some domain was too wide to look at whole."""
-        with self._blaming("domain"):
-            validate(original)
-        with self._blaming("initialize"):
-            self.problem = problem = clone(original)
-            problem.initialize()
-        with self._blaming("depth"):
-            self.depth = depth_of(problem)
-        self.undoes = defines(problem, "downdate") and not restoring
-        self._mover = problem if self.undoes else Undo(problem)
-        self._bounds = [hook for hook in ("upper_bound", "lower_bound") if defines(problem, hook)]
-        self._values = [hook for hook in ("weight", "objective") if defines(problem, hook)]
+        self.lazy = False
+        """Whether some domain was a generator, or another iterator."""
+        self._mover = Undo(self.problem) if restoring else state.mover
+        self._bounds = [hook for hook in ("upper_bound", "lower_bound") if defines(original, hook)]
+        self._values = [hook for hook in ("weight", "objective") if defines(original, hook)]
 
-    def mistake(self, hook: str, finding: str) -> Mistake:
-        return Mistake(self.original, hook, self.x, finding)
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.history.reach.shared.restore()
+
+    def traverse(self, children: Children, downdate: Callable[[Any, Any], object] | None = None) -> None:
+        """Search below `x` in order, and come back."""
+        moves = self.update, downdate or self.downdate
+        domains.exhaust(algorithm_b(lambda x: iter(children()), _yes, *moves, self.x, []))
+
+    def dive(self, children: Children, seed: int, downdate: Callable[[Any, Any], object] | None = None) -> None:
+        """Follow a random path from `x` to a leaf, and come back."""
+        moves = self.update, downdate or self.downdate
+        probe(ENDLESS, lambda x: children(), _yes, *moves, _yes, _yes, self.x, seed, [], ENDLESS)
+
+    def update(self, x: list[Any], value: Any) -> None:
+        self._call("update", self._mover.update, value)
+
+    def downdate(self, x: list[Any], value: Any) -> None:
+        self._call("downdate", self._mover.downdate, value)
 
     def candidates(self) -> list[Any]:
         """Return the domain or, if it is very wide, a part of it."""
@@ -63,8 +84,11 @@ class CheckedProblem:
             self.narrowed, part = True, WIDEST // 4
             stride = (domain[-1] - domain[0]) // domain.step // (2 * part)
             return [*domain[:part], *domain[part:-part:stride], *domain[-part:]]
-        with self._blaming("domain"):
+        self.lazy |= isinstance(domain, Iterator)
+        try:
             found = list(itertools.islice(domains.read(domain), WIDEST + 1))
+        except Exception as error:
+            raise Mistake.of(error, self.original, self.x)  # noqa: B904
         self.narrowed |= len(found) > WIDEST
         return found
 
@@ -85,60 +109,41 @@ class CheckedProblem:
             raise self.mistake("weight", f"weight must return a whole number from 0 up, not {weight!r}")
         return list(itertools.compress(candidates, verdicts)), answers
 
-    def descend(self, value: Any) -> None:
-        self._call("update", self._mover.update, value)
-        self.x.append(value)
-
-    def ascend(self) -> Any:
-        """Undo the last choice, and return it."""
-        value = self.x.pop()
-        self._call("downdate", self._mover.downdate, value)
-        return value
-
     def ask(self, hook: str, *value: Any) -> Any:
-        answer = self._call(hook, getattr(self.problem, hook), *value)
+        return self._returned(hook, self._call(hook, getattr(self.problem, hook), *value), value)
+
+    def present(self, hook: str, *value: Any) -> None:
+        """Call `render`, `decode` or `name_choice` as a picture would: on the problem itself, which has no state."""
+        try:
+            answer = self._call(hook, getattr(self.original, hook), *value)
+        except Mistake as mistake:
+            if isinstance(mistake.__cause__, AttributeError):
+                mistake.args = (f"{mistake}; it must work with no search running, so with no state",)
+            raise
+        if value:
+            self._returned(hook, answer, value)
+
+    def mistake(self, hook: str, finding: str, cost: str | None = None) -> Mistake:
+        """`cost` is why the mistake keeps a search on one core."""
+        return Mistake(self.original, hook, self.x, finding + (f"\n{on_one_core(cost)}" if cost else ""))
+
+    def _returned(self, hook: str, answer: Any, value: tuple[Any, ...]) -> Any:
         if answer is None:
             about = f" for the candidate {short(value[0])}" if value else ""
             raise self.mistake(hook, f"{hook} returns None{about}: every path through it must end in a return")
         return answer
 
-    def present(self, hook: str) -> None:
-        """Call `render` or `decode` as a user would: on the problem itself, which has no state."""
-        self._call(hook, getattr(self.original, hook), advice="; it must work with no search running, so with no state")
-
-    def _call(self, hook: str, function: Callable[..., Any], *value: Any, advice: str = "") -> Any:
+    def _call(self, hook: str, function: Callable[..., Any], *value: Any) -> Any:
         self.calls += 1 + len(self.x) // 50
         x = self.x.copy()
         try:
             answer = function(x, *value)
         except Exception as error:
-            raise self.mistake(hook, raising(hook, error) + advice * isinstance(error, AttributeError)) from error
+            raise Mistake.of(error, self.original, self.x, hook)  # noqa: B904
         if x != self.x:
             raise self.mistake(hook, f"{hook} changes x to {short(x)}: only the search may change x")
         return answer
 
-    @contextlib.contextmanager
-    def _blaming(self, hook: str) -> Iterator[None]:
-        try:
-            yield
-        except ContractError as error:
-            raise self.mistake(hook, str(error)) from None
-        except Exception as error:
-            raise self.mistake(hook, raising(hook, error)) from error
 
-
-def disagreement(then: Answers, now: Answers, *, ordered: bool) -> tuple[str, str] | None:
-    """Return the first hook that has changed its answer, and how, in words."""
-    for hook, old in then.items():
-        new = now[hook]
-        if hook in ("domain", "holds"):
-            same = old == new or (not ordered and _sorted(old) == _sorted(new))
-        else:
-            same = alike(old, new)
-        if not same:
-            return hook, f"{hook} {'passed' if hook == 'holds' else 'gave'} {short(old)} and then {short(new)}"
-    return None
-
-
-def _sorted(keys: Iterable[Hashable]) -> list[str]:
-    return sorted(map(repr, keys))
+def _yes(*arguments: object) -> bool:
+    return True

@@ -1,74 +1,39 @@
 """`check`: chooses the cases, puts each through every test, and reports the smallest that fails."""
 
-import contextlib
+from __future__ import annotations
+
 import functools
-import inspect
 import itertools
-import random
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 import attrs
-import hypothesis
-from hypothesis import strategies as st
 
 from backtrack.errors import OptionError, check_count
 from backtrack.introspect.fingerprint import fingerprint
-from backtrack.plugins.contract import validate
+from backtrack.introspect.objects import takes
+from backtrack.plugins.contract import HOOKS, SEARCH_HOOKS, validate
 from backtrack.plugins.parameters import build, parameters
+from backtrack.plugins.spelling import misspelt_hooks
 from backtrack.problem import Problem
 from backtrack.running.monitor import Monitor
 from backtrack.running.options import Options
-from backtrack.testing import strategies
-from backtrack.testing.engines import Engines, Outcome
-from backtrack.testing.mistake import Mistake
+from backtrack.testing.checked import CheckedProblem
+from backtrack.testing.engines import Engines
+from backtrack.testing.findings import Mistake, Report
+from backtrack.testing.inspector import Inspector
 from backtrack.testing.oracle import Oracle, compare_with_oracle
-from backtrack.testing.walk import Walk
+from backtrack.verbs.explain import explain
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+    Subject = Problem | type[Problem] | SearchStrategy[Problem]
 
 MAX_NODES = 5000
-"""The budget for one problem. Each drawn case gets a share of it."""
-DRAWN, SHARE = 20, 10
-"""How many cases are drawn, and by how much their budget is divided."""
-
-Subject = Problem | type[Problem] | st.SearchStrategy[Problem]
-
-_SETTINGS = hypothesis.settings(
-    max_examples=DRAWN,
-    database=None,
-    deadline=None,
-    suppress_health_check=list(hypothesis.HealthCheck),
-    phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
-    verbosity=hypothesis.Verbosity.quiet,
-)
-
-
-@attrs.frozen
-class Report:
-    """What was looked at, in a plugin that passed."""
-
-    name: str
-    cases: int
-    nodes: int
-    sampled: int
-    """How many of the cases had trees too large to walk whole."""
-    leftovers: tuple[str, ...]
-    """The attributes that `downdate` leaves changed, though no hook's answer was seen to depend on that."""
-    reason: str | None
-    """Why the plugin is interpreted, or None if it compiles."""
-    stepped_aside: bool
-    """Whether the compiled code handed some of the work back to Python."""
-
-    def __str__(self) -> str:
-        extent = f"{self.nodes:,} nodes of {self.cases} {'tree' if self.cases == 1 else 'trees'}"
-        lines = [
-            f"{self.name} passes: no mistake in {extent}{f', {self.sampled} of them sampled' * bool(self.sampled)}."
-        ]
-        if self.leftovers:
-            lines.append(f"downdate leaves changes in {', '.join(self.leftovers)}, but no answer depended on them.")
-        lines.append(f"It runs interpreted: {self.reason}" if self.reason else "It compiles, and the engines agree.")
-        if self.stepped_aside and not self.reason:
-            lines.append("But part of the search fell back to Python, which is slow: explain says where.")
-        return "\n".join(lines)
+"""The budget for one problem."""
+SHARE = 10
+"""By how much that is divided for a drawn case."""
 
 
 def check(
@@ -80,7 +45,7 @@ def check(
     timeout: float | None = None,
     **given: Any,
 ) -> None:
-    """Raise `AssertionError` with the smallest case that breaks the contract, or print whether the plugin compiles.
+    """Raise `AssertionError` with the smallest case that breaks the contract, or print how the plugin will run.
 
     `subject` is a problem, a strategy for problems, or a plugin, whose parameters are drawn as by `problems`, with
     the strategies or values that are `given`. `oracle(x)` or `oracle(problem, x)` tests a complete solution.
@@ -102,105 +67,98 @@ def examine(
 ) -> Report:
     """Do as `check` does, but return the report."""
     check_count("max_nodes", max_nodes)
-    case = functools.partial(_case, oracle=oracle, monitor=Monitor(Options(timeout=timeout)))
-    given, share = given or {}, max(max_nodes // SHARE, 1)
-    if inspect.isclass(subject) and issubclass(subject, Problem):
-        usual = _usual(subject, given)
-        reports = _drawn(strategies.problems(subject, **given), functools.partial(case, budget=share))
-        if usual is not None:
-            reports[fingerprint(usual)] = case(usual, max_nodes)
-        return _summed(list(reports.values()))
-    if given:
-        raise OptionError(f"{', '.join(given)} can be given only with a class, whose parameters are still open")
-    if isinstance(subject, st.SearchStrategy):
-        return _summed(list(_drawn(subject, functools.partial(case, budget=share)).values()))
-    if not isinstance(subject, Problem):
-        validate(subject)
-    return case(subject, max_nodes)
+    test = functools.partial(_case, oracle=oracle, monitor=Monitor(Options(timeout=timeout)))
+    drawn, usual = _cases(subject, given or {})
+    reports: dict[str, tuple[Problem, Report]] = {}
+    if drawn is not None:
+        from backtrack.testing.strategies import try_drawn
+
+        reports = try_drawn(drawn, functools.partial(test, budget=max(max_nodes // SHARE, 1)))
+    if usual is not None:
+        reports[fingerprint(usual)] = usual, test(usual, max_nodes)
+    return _summed(list(reports.values()))
 
 
-def _usual(plugin: type[Problem], given: Mapping[str, Any]) -> Problem | None:
-    """Return the problem that the defaults and the given values make, if they make one."""
-    if any(isinstance(value, st.SearchStrategy) for value in given.values()):
-        return None
-    if any(it.required and name not in given for name, it in parameters(plugin).items()):
-        return None
-    return build(plugin, given)
+def _cases(subject: Any, given: Mapping[str, Any]) -> tuple[SearchStrategy[Problem] | None, Problem | None]:
+    """Return the strategy for the cases that are drawn, and the one case that is given or that the defaults make."""
+    if not (isinstance(subject, type) and issubclass(subject, Problem)):
+        if given:
+            raise OptionError(f"{', '.join(given)} can be given only with a class, whose parameters are still open")
+        if _is_strategy(subject):
+            return subject, None
+        if not isinstance(subject, Problem):
+            validate(subject)
+        return None, subject
+    known, varied = parameters(subject), any(map(_is_strategy, given.values()))
+    if known.keys() == given.keys() and not varied:
+        return None, build(subject, given)
+    from backtrack.testing.strategies import problems
+
+    complete = all(name in given or not it.required for name, it in known.items())
+    return problems(subject, **given), build(subject, given) if complete and not varied else None
 
 
-def _drawn(problems: st.SearchStrategy[Problem], case: Callable[[Problem], Report]) -> dict[str, Report]:
-    """Try drawn cases. Each is tried only once, or a plugin that is not repeatable would derail the shrinking."""
-    reports: dict[str, Report] = {}
-    failures: dict[str, BaseException] = {}
-
-    def fails(problem: Problem) -> bool:
-        mark = fingerprint(problem)
-        if mark not in reports and mark not in failures:
-            try:
-                reports[mark] = case(problem)
-            except Exception as failure:
-                failures[mark] = failure
-        return mark in failures
-
-    with contextlib.suppress(hypothesis.errors.NoSuchExample, hypothesis.errors.Unsatisfiable):
-        raise failures[fingerprint(hypothesis.find(problems, fails, settings=_SETTINGS, random=random.Random(0)))]
-    return reports
+def _is_strategy(thing: object) -> bool:
+    return any(base.__name__ == "SearchStrategy" for base in type(thing).__mro__)  # so as not to import Hypothesis
 
 
-def _summed(reports: list[Report]) -> Report:
-    if not reports:
+def _summed(cases: list[tuple[Problem, Report]]) -> Report:
+    """Add up the reports, and tell how the largest case will run."""
+    if not cases:
         advice = 'give their values, or put metadata={"examples": [...]} on the fields'
         raise OptionError(f"the plugin refused all the parameters that were drawn: {advice}")
-    largest = max(reports, key=lambda report: report.nodes)
-    return Report(
-        largest.name,
-        len(reports),
-        sum(report.nodes for report in reports),
-        sum(report.sampled for report in reports),
-        tuple(sorted({name for report in reports for name in report.leftovers})),
-        largest.reason,
-        largest.stepped_aside,
+    problem, largest = max(cases, key=lambda case: case[1].nodes)
+    reports, explanation = [report for _, report in cases], explain(problem)
+    return attrs.evolve(
+        largest,
+        cases=len(reports),
+        nodes=sum(report.nodes for report in reports),
+        solutions=sum(report.solutions for report in reports),
+        sampled=sum(report.sampled for report in reports),
+        leftovers=tuple(sorted({name for report in reports for name in report.leftovers})),
+        parallel_reason=explanation.parallel_reason,
+        questions=explanation.questions,
     )
 
 
 def _case(problem: Problem, budget: int, *, oracle: Oracle | None, monitor: Monitor) -> Report:
+    for method, hook, question in misspelt_hooks(problem):
+        if hook in ("initialize", *SEARCH_HOOKS) and takes(method, 1 + len(HOOKS[hook])):  # else it may be a helper
+            raise Mistake(problem, hook, (), question)
     try:
         return _tests(problem, budget, oracle, monitor)
     except Mistake as mistake:
         found = mistake
     for level in range(min(len(found.prefix) + 1, 8)):  # the same mistake may show nearer the root
-        Walk(problem, monitor).in_order(budget // 10, max_depth=level)
+        with CheckedProblem(problem) as checked:
+            Inspector(checked, monitor).in_order(budget // 10, max_depth=level)
     raise found
 
 
 def _tests(problem: Problem, budget: int, oracle: Oracle | None, monitor: Monitor) -> Report:
-    walk = Walk(problem, monitor)
-    whole = walk.in_order(budget // 2)
-    while not whole and walk.spent < budget * 4 // 5:
-        walk.probe(budget)
-    walk.repeat()
     engines = Engines(problem, budget, monitor)
-    samples = list(engines.samples())
-    if whole:
-        _expect_same_tree(walk, samples[0])
-    else:  # random paths seldom reach a solution, and a mistake may show only there
-        for path in [x for sample in samples for x in sample.solutions[:2]]:
-            walk.follow(path, budget)
-    solutions = walk.solutions if whole else [x for sample in samples for x in sample.solutions] + walk.solutions
+    with CheckedProblem(problem) as checked:
+        inspector = Inspector(checked, monitor)
+        whole = inspector.in_order(budget // 2)
+        inspector.expect_same_tree(whole)
+        while not whole and inspector.spent < budget * 4 // 5:
+            inspector.probe(budget)
+        inspector.repeat()
+        samples = list(engines.samples())
+        listed = [] if whole else [x for sample in samples for x in sample.solutions]
+        for sample in [] if whole else samples:  # random paths seldom reach a solution, where a mistake may hide
+            for x in sample.solutions[:2]:
+                inspector.follow(x, budget)
+    solutions = listed + inspector.solutions
     if oracle:
-        compare_with_oracle(oracle, walk, solutions, budget, monitor)
-    engines.compare(itertools.chain(samples, engines.totals(solutions[0] if solutions else walk.deepest)))
-    leftovers = tuple(f"self.{name}" for name in walk.leftovers)
+        compare_with_oracle(oracle, problem, solutions, len(inspector.deepest), budget, monitor)
+    engines.compare(itertools.chain(samples, engines.totals(solutions[0] if solutions else inspector.deepest)))
     return Report(
-        type(problem).__name__, 1, len(walk.visits), int(not whole), leftovers, engines.reason, engines.stepped_aside
+        name=type(problem).__name__,
+        nodes=len(inspector.visits),
+        solutions=len(inspector.solutions),
+        sampled=int(not whole),
+        leftovers=tuple(inspector.leftovers),
+        reason=engines.reason,
+        bailout=engines.bailout,
     )
-
-
-def _expect_same_tree(walk: Walk, searched: Outcome) -> None:
-    """The walk lists each domain on entering its level, whereas a search draws from a generator as it goes."""
-    nodes = sum(searched.tally.levels)
-    if nodes != len(walk.visits):
-        finding = f"a search visits {nodes} nodes and not {len(walk.visits)}, because domain is a generator that"
-        raise walk.checked.mistake(
-            "domain", f"{finding} reads state which update or downdate rearranges: return a list"
-        )

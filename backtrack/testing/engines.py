@@ -1,7 +1,6 @@
 """Runs the same stretches of a tree on both engines, and expects the same results."""
 
 import itertools
-import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -13,7 +12,7 @@ from backtrack.plugins.contract import defines
 from backtrack.problem import Prefix, Problem
 from backtrack.running.monitor import Monitor
 from backtrack.testing.checked import key
-from backtrack.testing.mistake import Mistake, raising, short
+from backtrack.testing.findings import Mistake, short
 
 SEEDS = (None, 1, 2, 3)
 """The orders in which a tree that is too large to finish is entered. None is the order of the domains."""
@@ -28,16 +27,16 @@ class Outcome(NamedTuple):
     done: bool
     solutions: list[tuple[Any, ...]]
     """Those that were listed, or the best one."""
-    tally: Statistics
+    statistics: Statistics
 
     def results(self) -> dict[str, Any]:
         """Return what must be the same on both engines."""
-        solutions, tally = [tuple(map(key, x)) for x in self.solutions], self.tally
+        solutions, sums = [tuple(map(key, x)) for x in self.solutions], self.statistics
         if self.goal.optimizes:
-            return {"best value": tally.best and tally.best.value, "solutions": solutions}
-        if self.seed is not None:  # a shuffled search starts again when compiled code steps aside
+            return {"best value": sums.best and sums.best.value, "solutions": solutions}
+        if self.seed is not None:  # a shuffled search starts again after a bailout
             return {"solutions": list(dict.fromkeys(solutions))}
-        return {"solutions": solutions, "profile": list(filter(None, tally.levels)), "count": tally.solutions}
+        return {"solutions": solutions, "profile": list(filter(None, sums.levels)), "count": sums.solutions}
 
 
 class Engines:
@@ -46,8 +45,8 @@ class Engines:
     def __init__(self, problem: Problem, budget: int, monitor: Monitor) -> None:
         self.reason: str | None = None
         """Why the plugin is interpreted, if it is."""
-        self.stepped_aside = False
-        """Whether compiled code handed work back to Python."""
+        self.bailout: str | None = None
+        """Why compiled code handed work back to Python, if it did."""
         self._problem, self._budget, self._monitor = problem, budget, monitor
 
     def samples(self) -> Iterator[Outcome]:
@@ -80,7 +79,7 @@ class Engines:
             except NotCompilable as refusal:
                 self.reason = str(refusal)
                 return
-            found = self._run(search, expected.prefix, expected.seed, self._budget * (2 if expected.done else 1))
+            found = self._run(search, expected.seed, self._budget * (2 if expected.done else 1))
             for (what, python), native in zip(expected.results().items(), found.results().values()):
                 if python == native:
                     continue
@@ -90,20 +89,22 @@ class Engines:
                 raise Mistake(self._problem, "engine", expected.prefix, finding)
 
     def _interpret(self, goal: Goal, prefix: Prefix, seed: int | None) -> Outcome:
-        search = Search(SearchSpec(self._problem, goal, "python", tuple(prefix)))
-        try:
-            return self._run(search, prefix, seed, self._budget)
-        except Exception as error:  # a search gets further than the walk, which asks so much at each node
-            if not (blamed := re.search(r"in the hook \S+\.(\w+)", " ".join(getattr(error, "__notes__", ())))):
-                raise
-            raise Mistake(self._problem, blamed[1], search.state.x, raising(blamed[1], error)) from error
+        return self._run(Search(SearchSpec(self._problem, goal, "python", tuple(prefix))), seed, self._budget)
 
-    def _run(self, search: Search, prefix: Prefix, seed: int | None, budget: int) -> Outcome:
-        search.load(search.whole, seed=seed)
+    def _run(self, search: Search, seed: int | None, budget: int) -> Outcome:
         found = []
-        while not search.done and search.nodes < budget:
-            self._monitor.check()
-            self.stepped_aside |= search.spec.engine == "native" and search.interpreting
-            found += search.step(budget - search.nodes)
-        tally = search.statistics()
-        return Outcome(search.goal, prefix, seed, search.done, [tally.best.solution] if tally.best else found, tally)
+        try:
+            search.load(search.whole, seed=seed)
+            while not search.done and search.nodes < budget:
+                self._monitor.check()
+                found += search.step(budget - search.nodes)
+            sums, done = search.statistics(), search.done
+        except Exception as error:  # a search gets further than the inspector, which asks so much at each node
+            if not hasattr(error, "__notes__"):
+                raise
+            raise Mistake.of(error, self._problem, search.state.x)  # noqa: B904 - it has its cause
+        finally:
+            search.reset(anew=False)
+            search.close()
+        self.bailout = self.bailout or search.tiering.reason
+        return Outcome(search.goal, search.spec.prefix, seed, done, [sums.best.solution] if sums.best else found, sums)

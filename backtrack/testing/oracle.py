@@ -11,24 +11,27 @@ from typing import Any
 
 from backtrack.introspect.objects import signature
 from backtrack.plugins.contract import defines
-from backtrack.problem import Prefix
+from backtrack.problem import Prefix, Problem
 from backtrack.running.monitor import Monitor
 from backtrack.testing.checked import CheckedProblem, key
-from backtrack.testing.mistake import Mistake, short
-from backtrack.testing.walk import Walk
+from backtrack.testing.findings import Mistake, short
 
 Oracle = Callable[..., object]
 """`oracle(x)` or `oracle(problem, x)`: is the tuple `x` a solution?"""
 
 TRIES = 50
 """How many sequences are put to the oracle for each node of the budget."""
+BEYOND = 30
+"""Where the depth is far off or there is none, sequences end so many levels beyond twice the deepest node."""
 
 
 def compare_with_oracle(
-    oracle: Oracle, walk: Walk, solutions: list[tuple[Any, ...]], budget: int, monitor: Monitor
+    oracle: Oracle, problem: Problem, solutions: list[tuple[Any, ...]], height: int, budget: int, monitor: Monitor
 ) -> None:
-    """Look for a solution that the oracle rejects, and for a sequence that it accepts and the search misses."""
-    problem = walk.checked.original
+    """Look for a solution that the oracle rejects, and for a sequence that it accepts and the search misses.
+
+    `height` is the deepest level that the search was seen to reach.
+    """
     try:
         signature(oracle).bind(())
     except TypeError:
@@ -41,31 +44,34 @@ def compare_with_oracle(
         return
     known = {tuple(map(key, x)) for x in solutions}
     replays = budget // 10
-    for x in _Candidates(walk, solutions, budget):
-        monitor.check()
-        if oracle(x) and (keys := tuple(map(key, x))) not in known:
-            _expect_reached(CheckedProblem(problem), x)
-            known.add(keys)
-            if (replays := replays - 1) < 0:
-                return
+    with CheckedProblem(problem) as checked:
+        for x in _Candidates(checked, solutions, height, budget):
+            monitor.check()
+            if oracle(x) and (keys := tuple(map(key, x))) not in known:
+                checked.traverse(functools.partial(_step_towards, checked, x))
+                known.add(keys)
+                if (replays := replays - 1) < 0:
+                    return
 
 
 class _Candidates:
     """The sequences that the search may have lost. Each takes its values from those that its levels ever offer."""
 
-    def __init__(self, walk: Walk, solutions: list[tuple[Any, ...]], budget: int) -> None:
-        self._problem, self._solutions, self._budget = walk.checked.original, solutions, budget
-        lengths = {len(x) for x in solutions} or {walk.checked.depth}
-        self._lengths = range(walk.checked.depth + 1) if len(lengths) > 1 else range(min(lengths), min(lengths) + 1)
+    def __init__(self, checked: CheckedProblem, solutions: list[tuple[Any, ...]], height: int, budget: int) -> None:
+        self._problem, self._solutions, self._budget = checked.original, solutions, budget
+        lengths = {len(x) for x in solutions}
+        self._depth = min(checked.depth, 2 * max([height, *lengths]) + BEYOND)
+        lengths = lengths or {checked.depth}
+        single = len(lengths) == 1 and checked.depth == self._depth
+        self._lengths = range(min(lengths), min(lengths) + 1) if single else range(self._depth + 1)
         self._offered: dict[int, dict[Hashable, Any]] = collections.defaultdict(dict)
         self._random = random.Random(0)
-        self._dives = budget // 4
 
     def __iter__(self) -> Iterator[tuple[Any, ...]]:
         for x in self._solutions:
             for level, value in enumerate(x):
                 self._offered[level][key(value)] = value
-        strays = [x for _ in range(self._dives) for x in self._stray()]
+        strays = [x for seed in range(self._budget // 4) for x in self._stray(seed)]
         alphabets: list[list[Any]] = []
         for level in range(self._lengths[-1]):
             alphabets.append(list(self._offered[level].values()) or (alphabets[-1] if alphabets else []))
@@ -79,18 +85,21 @@ class _Candidates:
         yield from strays
         yield from itertools.islice(self._neighbours(alphabets), TRIES * self._budget)
 
-    def _stray(self) -> Iterator[tuple[Any, ...]]:
-        """Follow a random path that overrules `holds` at one level, and wherever it passes nothing."""
-        checked, x = CheckedProblem(self._problem), list[Any]()
-        overruled = self._random.randrange(checked.depth + 1)
-        with contextlib.suppress(Mistake):  # the hooks need not cope with a value that was rejected
-            while candidates := checked.candidates():
-                self._offered[len(x)].update((key(value), value) for value in candidates)
-                passed = [value for value in candidates if bool(checked.ask("holds", value)) != (len(x) == overruled)]
-                x.append(self._random.choice(passed or candidates))
-                if len(x) in self._lengths:
-                    yield tuple(x)
-                checked.descend(x[-1])
+    def _stray(self, seed: int) -> list[tuple[Any, ...]]:
+        """Return the prefixes of a random path that overrules `holds` at one level, and wherever it passes nothing."""
+        overruled, prefixes = self._random.randrange(self._depth + 1), list[tuple[Any, ...]]()
+
+        def children() -> list[Any]:
+            level = len(checked.x)
+            if level in self._lengths:
+                prefixes.append(tuple(checked.x))
+            candidates = checked.candidates() if level < self._depth else []
+            self._offered[level].update((key(value), value) for value in candidates)
+            return [it for it in candidates if bool(checked.ask("holds", it)) != (level == overruled)] or candidates
+
+        with CheckedProblem(self._problem) as checked, contextlib.suppress(Mistake):  # no hook need cope with that
+            checked.dive(children, seed)
+        return prefixes
 
     def _neighbours(self, alphabets: list[list[Any]]) -> Iterator[tuple[Any, ...]]:
         """Yield the solutions with one value changed, or with two exchanged."""
@@ -103,16 +112,17 @@ class _Candidates:
                         yield (*x[:level], x[later], *x[level + 1 : later], own, *x[later + 1 :])
 
 
-def _expect_reached(checked: CheckedProblem, x: Prefix) -> None:
+def _step_towards(checked: CheckedProblem, x: Prefix) -> list[Any]:
+    """Return the child on the way to a sequence that the oracle accepts, or blame the hook that loses it."""
     lost = f"the search loses {short(x)}, which the oracle accepts"
-    for value in x:
-        found = [candidate for candidate in checked.candidates() if key(candidate) == key(value)]
-        if not found:
-            if checked.narrowed:
-                return
-            raise checked.mistake("domain", f"domain does not offer {short(value)}, so {lost}")
-        if not checked.ask("holds", found[0]):
-            raise checked.mistake("holds", f"holds rejects {short(value)}, so {lost}")
-        checked.descend(found[0])
-    if not checked.ask("is_solution"):
-        raise checked.mistake("is_solution", f"is_solution is false, so {lost}")
+    if len(checked.x) == len(x):
+        if not checked.ask("is_solution"):
+            raise checked.mistake("is_solution", f"is_solution is false, so {lost}")
+        return []
+    value = x[len(checked.x)]
+    found = [candidate for candidate in checked.candidates() if key(candidate) == key(value)][:1]
+    if not (found or checked.narrowed):
+        raise checked.mistake("domain", f"domain does not offer {short(value)}, so {lost}")
+    if found and not checked.ask("holds", found[0]):
+        raise checked.mistake("holds", f"holds rejects {short(value)}, so {lost}")
+    return found

@@ -1,18 +1,32 @@
 """Hypothesis strategies for problems and for the nodes of their trees."""
 
+import random
 import types
 import typing
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
 
 import hypothesis
 from hypothesis import strategies as st
 
 from backtrack.errors import OptionError
+from backtrack.introspect.fingerprint import fingerprint
+from backtrack.plugins.contract import ENDLESS
 from backtrack.plugins.parameters import Parameter, alternatives, build, parameter, parameters
 from backtrack.problem import Problem
 from backtrack.testing.checked import CheckedProblem
+from backtrack.verbs.solve import USUAL_DEPTH
 
+T = TypeVar("T")
+
+_SETTINGS = hypothesis.settings(
+    max_examples=20,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(hypothesis.HealthCheck),
+    phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
+    verbosity=hypothesis.Verbosity.quiet,
+)
 _SCALARS: dict[Any, st.SearchStrategy[Any]] = {
     types.NoneType: st.none(),
     bool: st.booleans(),
@@ -56,12 +70,41 @@ def arguments(plugin: type[Problem], given: Mapping[str, Any]) -> st.SearchStrat
 @st.composite
 def nodes(draw: st.DrawFn, problem: Problem) -> tuple[Any, ...]:
     """Draw a node of the problem's tree, as its prefix. It shrinks towards the root and the first candidates."""
-    checked = CheckedProblem(problem)
-    for _ in range(draw(st.integers(0, checked.depth))):
-        if not (children := checked.look()[0]):
-            break
-        checked.descend(draw(st.sampled_from(children)))
-    return tuple(checked.x)
+    path: list[Any] = []
+
+    def children() -> list[Any]:
+        if len(path) < length and (found := checked.look()[0]):
+            path.append(draw(st.sampled_from(found)))
+        return path[len(checked.x) :]
+
+    with CheckedProblem(problem) as checked:
+        length = draw(st.integers(0, checked.depth if checked.depth < ENDLESS else USUAL_DEPTH))
+        checked.traverse(children)
+    return tuple(path)
+
+
+def try_drawn(problems: st.SearchStrategy[Problem], test: Callable[[Problem], T]) -> dict[str, tuple[Problem, T]]:
+    """Return each drawn case and its result, under its fingerprint, or raise the exception of the smallest that fails.
+
+    Each is tested only once, or a plugin that is not repeatable would derail the shrinking.
+    """
+    results: dict[str, tuple[Problem, T]] = {}
+    failures: dict[str, Exception] = {}
+
+    def fails(problem: Problem) -> bool:
+        mark = fingerprint(problem)
+        if mark not in results and mark not in failures:
+            try:
+                results[mark] = problem, test(problem)
+            except Exception as failure:
+                failures[mark] = failure
+        return mark in failures
+
+    try:
+        smallest = hypothesis.find(problems, fails, settings=_SETTINGS, random=random.Random(0))
+    except (hypothesis.errors.NoSuchExample, hypothesis.errors.Unsatisfiable):
+        return results
+    raise failures[fingerprint(smallest)]
 
 
 def _guess(parameter: Parameter) -> st.SearchStrategy[Any] | None:

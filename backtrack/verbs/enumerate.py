@@ -34,7 +34,9 @@ def first(problem: Problem, **options: Unpack[Keywords]) -> tuple[Any, ...] | No
     return None
 
 
-def walk(problem: Problem, max_depth: int | None = None, **options: Unpack[Keywords]) -> Iterator[tuple[Any, ...]]:
+def walk(
+    problem: Problem, max_depth: int | None = None, **options: Unpack[Keywords]
+) -> Generator[tuple[Any, ...], None, bool]:
     """Return a lazy iterator of every node down to `max_depth`, as its prefix, in the order of the search."""
     given = Options.of("walk", options, without=("checkpoint",))
     return _lazily(Run(problem, Walk(), given, checked_depth(max_depth, given)), _prefixes)

@@ -52,7 +52,7 @@ def explain(problem: Problem, verb: str = "count") -> Explanation:
         parallel=not alone,
         engine_reason=refusal or search.tiering.reason,
         parallel_reason=alone,
-        questions=tuple(misspelt_hooks(problem)),
+        questions=tuple(it.question for it in misspelt_hooks(problem)),
     )
 
 

@@ -2,9 +2,13 @@ import collections
 import functools
 import random
 import re
+import runpy
+import subprocess
+import sys
 from pathlib import Path
 
 import attrs
+import numpy
 import pytest
 from hypothesis import strategies as st
 
@@ -46,12 +50,12 @@ def test_each_correct_sample_passes(case):
     assert report.nodes > 100
 
 
-def test_the_report_says_when_compiled_code_steps_aside():
+def test_the_report_says_where_compiled_code_bails_out():
     class Huge(Orders):
         def holds(self, x, value):
-            return (value + 2) ** (40 * len(x)) % 3 > 0
+            return not self.used[value] and (value + 2) ** (4000 * len(x)) % 3 > 0
 
-    assert "fell back" in str(examine(Huge()))
+    assert re.search(r"fell back .* Huge\.holds", str(examine(Huge())))
     assert "fell back" not in str(examine(Orders()))
 
 
@@ -153,6 +157,18 @@ WRONG = {
     "is_solution forgets to return": (varied(is_solution=lambda self, x: None), "is_solution returns None"),
     "a weight is no whole number": (varied(weight=lambda self, x: 0.5), "weight must return a whole number"),
     "render needs the state": (varied(render=lambda self, x: str(self.used)), "render raises .* no search running"),
+    "name_choice needs the state": (
+        varied(name_choice=lambda self, x, value: str(self.used)),
+        "name_choice raises .* no search running",
+    ),
+    "name_choice forgets a rejected candidate": (
+        varied(name_choice=lambda self, x, value: None if value in x else "free"),
+        "name_choice returns None for the candidate 0",
+    ),
+    "an array drifts": (
+        varied(lambda: {"grid": numpy.zeros((2, 2))}, update=lambda self, x, value: bump(self.grid, (1, 0))),
+        r"downdate .* self\.grid\[1, 0\] was 0.0 and is now 1.0",
+    ),
     "a lower bound is too high": (
         varied(objective=lambda self, x: x[0], lower_bound=lambda self, x: 1),
         "lower_bound gives 1, which cuts off",
@@ -307,3 +323,95 @@ def test_a_plugin_that_refuses_every_case_does_not_pass():
 
     with pytest.raises(backtrack.OptionError, match="refused all"):
         check(Large)
+
+
+HISTORY = runpy.run_path(str(Path(__file__).parents[1] / "samples" / "history.py"))
+
+
+@pytest.mark.parametrize(
+    ("name", "hook", "cause"),
+    [
+        ("Totals", "is_solution", "self.seen"),
+        ("Flood", "downdate", "self.seen"),
+        ("Records", "downdate", "self.best"),
+        ("Forgetful", "downdate", "self.last"),
+        ("Reordered", "domain", "self.free"),
+    ],
+)
+def test_a_plugin_that_depends_on_its_history_fails_and_is_told_the_cost(name, hook, cause):
+    found = mistake(HISTORY[name](), max_nodes=200)
+    finding, cost = str(found).splitlines()
+    assert found.hook == hook
+    assert cause in finding
+    assert re.match(rf"It runs on one core, because .*`{cause}`.*history.py, line \d+", cost)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("Shared", "taken"), ("GlobalBoard", "BOARD"), ("CountsItsNodes", "updates")]
+)
+def test_state_outside_the_problem_costs_cores_and_is_left_as_it_was(name, cause):
+    report = examine(HISTORY[name](), max_nodes=100)
+    assert f"It runs on one core, because `{cause}` is changed" in str(report)
+    assert not (HISTORY["Shared"].taken or HISTORY["CountsItsNodes"].updates or any(map(any, HISTORY["BOARD"])))
+
+
+@pytest.mark.parametrize("name", ["Closure", "EarlyClosure"])
+def test_a_stored_lambda_costs_nothing(name):
+    assert examine(HISTORY[name](), max_nodes=100).parallel_reason is None
+
+
+def test_a_misspelt_hook_is_a_mistake_and_a_helper_with_such_a_name_is_a_question():
+    class Misspelt(Orders):
+        def is_soluton(self, x):
+            return True
+
+    class Helped(Orders):
+        def weights(self):
+            return [1]
+
+    found = mistake(Misspelt())
+    assert found.hook == "is_solution"
+    assert "did you mean the hook is_solution?" in str(found)
+    assert "did you mean the hook weight?" in str(examine(Helped()))
+
+
+@pytest.mark.parametrize(
+    ("problem", "said"),
+    [
+        (Orders(0), "never left the root"),
+        (varied(holds=lambda self, x, value: False)(), "never left the root"),
+        (varied(is_solution=lambda self, x: len(x) > self.depth)(), "is_solution was never true"),
+    ],
+)
+def test_a_poor_tree_is_no_pass(problem, said):
+    report = examine(problem)
+    assert said in report.untested
+    assert "is hardly tested" in str(report)
+    assert "passes" not in str(report)
+
+
+def test_a_sample_without_solutions_is_said_to_have_none():
+    assert "never true in the sample" in str(examine(varied(is_solution=lambda self, x: False)(30), max_nodes=100))
+
+
+class Sums(backtrack.Problem):
+    """It has no depth, and its tree has no end."""
+
+    def domain(self, x):
+        return (1, 2)
+
+    def is_solution(self, x):
+        return sum(x) == 4
+
+
+def test_a_plugin_needs_no_depth():
+    assert examine(Sums(), oracle=lambda x: sum(x) == 4, max_nodes=100).solutions
+    found = mistake(Sums(), oracle=lambda x: sum(x) in (3, 4), max_nodes=100)
+    assert (found.hook, sum(found.prefix)) == ("is_solution", 3)
+
+
+def test_hypothesis_is_imported_only_to_draw_cases():
+    code = """import sys, backtrack.testing, problems.queens
+backtrack.testing.check(problems.queens.Queens(1))
+sys.exit("hypothesis" in sys.modules)"""
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0

@@ -69,7 +69,7 @@ def test_a_generated_puzzle_needs_each_of_its_signs():
 @pytest.mark.parametrize("model", [ours.costas(5), job_shop.job_shop([[(0, 2), (1, 1)], [(1, 2), (0, 1)]]), Model()])
 def test_a_model_keeps_the_contract_and_leaves_no_trace(model):
     report = testing.examine(model)
-    assert (report.reason, report.leftovers, report.stepped_aside) == (None, (), False)
+    assert (report.reason, report.leftovers, report.bailout) == (None, (), None)
 
 
 def test_one_compilation_serves_models_of_every_kind(monkeypatch):
