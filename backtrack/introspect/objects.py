@@ -149,8 +149,8 @@ def _reader(cls: Any) -> Callable[[Any], Any]:
         return lambda thing: list(thing.flat) if thing.dtype.hasobject else thing.copy()
     if hasattr(cls, "cache_parameters") or cls.__name__ == "_lru_cache_wrapper":
         return lambda thing: (thing.__wrapped__,)
-    if not (is_users(cls) or is_pure(full_name(cls))):
-        return _nothing
+    if not (is_users(cls) or is_pure(full_name(cls))):  # its package may yet be adopted, as that of a plugin
+        return _nothing if is_opaque(cls) else lambda thing: _attributes(thing) if is_users(cls) else None
     if not is_opaque(cls):
         return _attributes
     return _position if hasattr(cls, "__next__") else _nothing
