@@ -130,7 +130,7 @@ class Checkpoint:
         )
 
     def _write(self, given: int) -> None:
-        if self._saved == (self._marked, given):
+        if self._saved == (self._marked, given) or self._order.unconfirmed:
             return
         position, drawn, reported = self._marked
         reports = self._order.given(reported, given)

@@ -105,9 +105,9 @@ def difference(saved: Identity, now: Identity, problem: Problem) -> str | None:
 
 
 def _changed(saved: dict[str, str], now: dict[str, str]) -> list[str]:
-    """Put first what both have. The rest is used by only one of the searches, which follows from that."""
+    """Put last what only one of the searches uses, unless it is a hook: that follows from some other change."""
     changed = [label for label in now | saved if saved.get(label) != now.get(label)]
-    return sorted(changed, key=lambda label: not (label in saved and label in now))
+    return sorted(changed, key=lambda label: not ((label in saved and label in now) or label.startswith("the hook")))
 
 
 def _reach(problem: Problem, hooks: list[str]) -> Reach:

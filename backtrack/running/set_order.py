@@ -26,6 +26,8 @@ class SetOrder:
         self._reports: list[str] = []
         self._dropped = 0
         """How many reports of this run come before those."""
+        self.unconfirmed = 0
+        """How many reports this run must make before it is known to follow the same order as the last."""
 
     def drawn(self, position: Position) -> tuple[str, ...]:
         """Return a digest of the candidates that have been drawn from each lazy domain under way, in any order."""
@@ -35,6 +37,7 @@ class SetOrder:
     def resume(self, position: Position, drawn: tuple[str, ...], reports: tuple[str, ...]) -> bool:
         """Take in what was saved, and tell whether the lazy domains give the same candidates as they did."""
         self._shows, self._reports = self._shows or bool(drawn or reports), list(reports)
+        self.unconfirmed = len(reports)
         return not drawn or drawn == self.drawn(position)
 
     def agrees(self, earlier: int, reports: list[Any]) -> bool:
@@ -43,8 +46,11 @@ class SetOrder:
             return True
         start, digests = earlier - self._dropped, [fingerprint(report)[:12] for report in reports]
         known = self._reports[start : start + len(digests)]
+        if known != digests[: len(known)]:
+            return False
         self._reports += digests[len(known) :]
-        return known == digests[: len(known)]
+        self.unconfirmed *= earlier + len(reports) < self.unconfirmed
+        return True
 
     def given(self, earlier: int, count: int) -> tuple[str, ...]:
         """Return the digests of some reports that follow so many others, which are not needed again."""

@@ -27,9 +27,12 @@ def fingerprint(thing: object) -> str:
     return _digest(text for _, text in _Walk(None).over(thing))
 
 
-def with_code(problem: object) -> tuple[str, list[object]]:
-    """Return a digest of a problem with all its code and the globals that this uses, and the objects that it covers."""
-    met = list(_Walk(type(problem)).over(problem))
+def with_code(problem: object, unwritten: Collection[str] = ()) -> tuple[str, list[object]]:
+    """Return a digest of a problem with all its code and the globals that this uses, and the objects that it covers.
+
+    The `unwritten` members of its classes are left out.
+    """
+    met = list(_Walk(type(problem), unwritten).over(problem))
     return _digest(text for _, text in met), [item for item, _ in met]
 
 
@@ -46,7 +49,8 @@ def _digest(texts: Iterable[str]) -> str:
 class _Walk:
     """Visits all that an object holds, once each, without recursion."""
 
-    def __init__(self, plugin: type | None) -> None:
+    def __init__(self, plugin: type | None, unwritten: Collection[str] = ()) -> None:
+        self._unwritten = unwritten
         self._reads_code = plugin is not None
         self._packages = {base.__module__.partition(".")[0] for base in plugin.__mro__} if plugin else set()
         self._packages -= {"backtrack", *sys.stdlib_module_names}
@@ -117,7 +121,7 @@ class _Walk:
         if isinstance(item, ModuleType):
             return []  # a function that uses a module brings in the members that it names
         members = sorted((name, member) for name, member in vars(item).items() if _is_written(name, member))
-        return [*item.__bases__, *members]
+        return [*item.__bases__, *(member for member in members if member[0] not in self._unwritten)]
 
     def _function(self, function: FunctionType) -> list[Any]:
         steps, used, names, imports = _read(function.__code__)

@@ -40,7 +40,8 @@ def difference(rows: dict[str, Any], search: Search) -> str | None:
     if not any(isinstance(it, type) and versioned_class(it) for it in covered):
         # A logger leads to every other in the process, so that its digest depends on what has been imported.
         logs = any(isinstance(it, logging.Logger) for it in covered)
-        if code not in (rows["code"], rows.get("code at the end")) and not logs:
+        earlier, _ = with_code(problem, ["__annotate_func__"])  # as it was before Python 3.14
+        if {code, earlier}.isdisjoint([rows["code"], rows.get("code at the end")]) and not logs:
             return "the plugin's code, or a global that it uses, has changed"
         prepared = prepare(problem)  # the digest is that of a second copy
         logs = any(isinstance(it, logging.Logger) for it in attributes(prepared).values())
