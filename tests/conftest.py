@@ -11,6 +11,7 @@ from backtrack.running import pools
 
 PHASES = set(hypothesis.Phase) - {hypothesis.Phase.explain}
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, phases=PHASES)
+hypothesis.settings.register_profile("brief", hypothesis.settings.get_profile("seeded"), max_examples=10)
 hypothesis.settings.load_profile("seeded")
 
 pipeline.INTERNAL_ERRORS = ()  # a fault of the compiler is raised, where a user's search would go on in Python

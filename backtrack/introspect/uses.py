@@ -94,7 +94,8 @@ class Uses:
                 self._unread |= names.attributes | names.globals
                 self.orders_new_sets |= not _SET_MAKERS.isdisjoint(names.globals) or _builds_sets(function.__code__)
                 continue
-            self.orders_new_sets |= _orders_new_sets(tree)
+            if not function.__code__.co_filename.startswith("<attrs "):  # its `__repr__` keeps a set against recursion
+                self.orders_new_sets |= _orders_new_sets(tree)
             for use in _uses(tree, function.__code__.co_filename):
                 self._by_name.setdefault(use.name, []).append(use)
 

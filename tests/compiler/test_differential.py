@@ -28,7 +28,6 @@ ARITHMETIC = [
 ]
 
 
-@hypothesis.settings(max_examples=100)
 @hypothesis.given(
     expressions(st.sampled_from("ab") | numbers.map("({})".format), ARITHMETIC),
     st.lists(st.tuples(numbers, numbers), min_size=4, max_size=8),
@@ -78,7 +77,7 @@ def plugins(draw):
     """).Generated()
 
 
-@hypothesis.settings(max_examples=60)
+@hypothesis.settings(max_examples=hypothesis.settings().max_examples // 2)
 @hypothesis.given(plugins(), st.data())
 def test_generated_plugins_agree(problem, data):
     def shape(problem, engine):
