@@ -39,6 +39,8 @@ class Checkpoint:
     def __init__(self, path: str | PathLike[str], search: Search, start: Position) -> None:
         """Resume from the file, or start it at a position where no work has been done."""
         self.position, self.given = start, 0
+        self.pinned: str | None = None
+        """Why a search that was begun in format 1 can be finished, but not saved on the way."""
         self._search, self._state = search, search.state
         self._identity = identify(search)
         self._order = SetOrder(search.state)
@@ -105,7 +107,8 @@ class Checkpoint:
         if changed := recognition.difference(rows, self._search):
             self._refuse(changed)
         try:
-            self.mark(migration.migrate(rows, self._state))
+            position, self.pinned = migration.migrate(rows, self._state)
+            self.mark(position)
         except migration.OtherSearch as changed:
             self._refuse(str(changed))
         except HistoryDependent as reason:
@@ -130,7 +133,7 @@ class Checkpoint:
         )
 
     def _write(self, given: int) -> None:
-        if self._saved == (self._marked, given) or self._order.unconfirmed:
+        if self._saved == (self._marked, given) or self._order.unconfirmed or (self.pinned and self.position.rest):
             return
         position, drawn, reported = self._marked
         reports = self._order.given(reported, given)

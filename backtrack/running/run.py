@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Self
 
+import attrs
+
 from backtrack.engines.goal import Goal
 from backtrack.engines.statistics import NOTHING, Statistics
 from backtrack.engines.tiering import MIN_JOB_TO_OVERHEAD
@@ -64,6 +66,9 @@ class Run:
 
             self.scheduler.can_stop  # noqa: B018 - a plugin that cannot be saved is refused before a file is made
             self._checkpoint = Checkpoint(path, self.scheduler.search, self._mark)
+            if self._checkpoint.pinned:  # so the scheduler is not to insist on stops
+                self.scheduler.options = attrs.evolve(self.scheduler.options, checkpoint=None)
+                self.scheduler.pin(self._checkpoint.pinned)
             self._mark, self.given = self._checkpoint.position, self._checkpoint.given
             self._frontier = Frontier.at(self.goal, self._mark)
         return self

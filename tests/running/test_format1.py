@@ -63,7 +63,9 @@ def test_the_stored_coloring_resumes(stored, data):
     assert (best.value, best.proven) == (9, True)
 
 
-@pytest.mark.parametrize("name", [name for name in searches.SEARCHES if name not in ("scratch", "memo")])
+@pytest.mark.parametrize(
+    "name", [name for name in searches.SEARCHES if name not in ("scratch", "memo", "outside-workers")]
+)
 def test_a_users_search_resumes_to_the_result_of_the_reference_run(stored, name):
     verb, problem, options = searches.SEARCHES[name]
     verb = getattr(backtrack, verb)
@@ -127,6 +129,18 @@ def test_other_data_is_refused(stored, costs, message):
 )
 def test_the_sums_of_a_plugin_that_depends_on_its_history_are_not_trusted(stored, name, message):
     refused(stored(name), message, backtrack.count, searches.SEARCHES[name][1])
+
+
+def test_a_plugin_with_its_state_in_a_global_is_finished_in_one_go(stored):
+    path, problem = stored("outside-workers"), searches.Outside(8)
+    before = path.read_bytes()
+    with pytest.raises(backtrack.Timeout):
+        backtrack.profile(problem, checkpoint=path, timeout=0)
+    assert path.read_bytes() == before
+    whole = backtrack.profile(problem, engine="python", workers=1)
+    assert (
+        backtrack.profile(problem, checkpoint=path) == whole == backtrack.profile(problem, checkpoint=path, timeout=0)
+    )
 
 
 def test_the_compiled_engine_takes_up_a_position_at_a_leaf(stored):

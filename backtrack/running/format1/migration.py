@@ -24,18 +24,33 @@ class OtherSearch(Exception):
     """The rows do not fit the search."""
 
 
-def migrate(rows: dict[str, Any], state: State) -> Position:
+def migrate(rows: dict[str, Any], state: State) -> tuple[Position, str | None]:
+    """Return the position, and why the search must go on from there without a stop, if it must."""
     levels, pieces = rows["levels"], rows["pieces"]
     # Format 1 counts the test of a node when it visits the node, and we when the test is made.
     tests = rows["tests"] + sum(0 < len(prefix) == len(untried) for prefix, untried in pieces)
     done = Statistics(levels, rows["solutions"], tests, None, sum(levels) * rows["native"], rows.get("mems", 0))
-    parts: list[list[Piece | Statistics]] = [list(_pieces(state, *piece)) for piece in pieces]
+    pinned = next(filter(None, (_change_outside(state, *piece) for piece in pieces)), None)
+    parts: list[list[Piece | Statistics]] = [list(_pieces(state, x, left, bool(pinned))) for x, left in pieces]
+    if (obstacle := state.history.obstacle) and not obstacle.tolerable:  # then even the sums may be wrong
+        raise HistoryDependent(obstacle.reason)
     if rows["best"]:
         parts.insert(rows["ahead"], [Statistics(best=_best(state, *rows["best"]))])
-    return Position(done, tuple(itertools.chain.from_iterable(parts)))
+    return Position(done, tuple(itertools.chain.from_iterable(parts))), pinned
 
 
-def _pieces(state: State, prefix: tuple[Any, ...], untried: tuple[Untried, ...]) -> Iterator[Piece]:
+def _change_outside(state: State, prefix: tuple[Any, ...], untried: tuple[Untried, ...]) -> str | None:
+    """Say what the plugin keeps outside the problem. Release 0.1 allowed that, if `downdate` put it back."""
+    history = state.history
+    _descend(state, prefix, untried)
+    if reason := history.shared_change():
+        state.unwind()
+        history.require_shared_unchanged()
+        history.patch(history.reach.own_now(), history.reach.own)  # which notes any obstacle
+    return reason
+
+
+def _pieces(state: State, prefix: tuple[Any, ...], untried: tuple[Untried, ...], pinned: bool) -> Iterator[Piece]:
     if len(untried) == len(prefix):  # the node is still to be visited, and our pieces have nothing to follow that
         _descend(state, prefix, untried)
         yield state.follow(tuple(state.x))
@@ -43,9 +58,7 @@ def _pieces(state: State, prefix: tuple[Any, ...], untried: tuple[Untried, ...])
     if any(untried):
         untried = _descend(state, prefix, untried)
         x, floor = tuple(state.x), next((level for level, left in enumerate(untried) if left), len(prefix))
-        patch = state.verify(Piece.at(x), []).patch  # `holds` may have left something for `update`
-        if (obstacle := state.history.obstacle) and not obstacle.tolerable:  # then even the sums may be wrong
-            raise HistoryDependent(obstacle.reason)
+        patch = () if pinned else state.verify(Piece.at(x), []).patch  # `holds` may have left something for `update`
         yield state.name(Piece(x, untried, floor, patch=patch))
 
 

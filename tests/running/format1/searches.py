@@ -107,6 +107,26 @@ class Memo(Ties):
         return MEMO[key]
 
 
+USED = []
+
+
+@attrs.define
+class Outside(Ties):
+    """It keeps its state in a global."""
+
+    def initialize(self):
+        USED[:] = [0] * 4
+
+    def holds(self, x, value):
+        return USED[value] < 3
+
+    def update(self, x, value):
+        USED[value] += 1
+
+    def downdate(self, x, value):
+        USED[value] -= 1
+
+
 @dataclasses.dataclass(frozen=True)
 class Coin:
     worth: int
@@ -175,6 +195,7 @@ SEARCHES = {
     "ties": ("maximize", Ties(7), {}),
     "ties-workers": ("maximize", LateTies(7), {}),
     "scratch": ("count", Scratch(8), {}),
+    "outside-workers": ("profile", Outside(8), {}),
     "memo": ("count", Memo(8), {}),
     "coins-workers": ("maximize", Coins(7), {}),
     "coins-prefix": ("profile", Coins(8), {"prefix": [Coin(2)]}),
