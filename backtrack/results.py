@@ -1,5 +1,6 @@
 """What the verbs return and report."""
 
+import numbers
 from typing import Any
 
 import attrs
@@ -39,7 +40,16 @@ class Best:
     value: Any
     solution: tuple[Any, ...]
     proven: bool = True
-    """False if the search was cut short, so that a better solution may exist."""
+    """False if the search was cut short, so that a better solution, or an earlier one as good, may exist."""
+    bound: Any = attrs.field(default=None, eq=False, repr=False)
+    """For a search that was cut short, a value that no solution is better than, if one is known."""
+
+    @property
+    def gap(self) -> Any:
+        """The most by which a solution can be better than this one, or None if that is not known."""
+        if self.proven:
+            return 0
+        return abs(self.value - self.bound) if isinstance(self.bound, numbers.Number) else None
 
 
 @attrs.frozen

@@ -34,3 +34,10 @@ def shuffle(size: int, seed: int, salt: int) -> tuple[int, int]:
     while gcd(stride, size) != 1:
         stride += 1
     return below(size, seed, salt), stride
+
+
+def luby(place: int) -> int:
+    """Return a term of 1, 1, 2, 1, 1, 2, 4, ..., the restart lengths of Luby, Sinclair and Zuckerman."""
+    while place & (place + 1):
+        place -= (1 << place.bit_length() - 1) - 1
+    return (place + 1) // 2

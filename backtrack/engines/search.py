@@ -328,6 +328,7 @@ class Search:
     def _compile(self, may_compile: bool) -> None:
         from backtrack.engines.native.engine import native_engine
 
+        started = time.perf_counter()
         self.state.rewind()
         flags = [*self.spec.needs, *["in turn"] * self.spec.in_turn]
         native = native_engine(self.state, self.goal, self.spec.max_depth, self.spec.levels, flags, may_compile)
@@ -340,7 +341,7 @@ class Search:
         self._native, self.state.set_order = native, "is irrelevant"
         self.spec = self.spec._replace(compiles=True)
         self.reorders |= "reorders" in native.flags
-        self.tiering.tier_up(may_compile)
+        self.tiering.tier_up(may_compile, time.perf_counter() - started)
 
     def _deoptimize(self, bailout: Bailout) -> None:
         assert self._native

@@ -49,6 +49,8 @@ class _Record:
     interpreted: float = 0.0
     """Seconds since it was last compiled."""
     compiles: bool = False
+    compiling: float = 0.0
+    """The most seconds that it has taken to compile."""
     pace: float = 0.0
     """The interpreter's seconds a node."""
     nodes: int = 0
@@ -76,6 +78,11 @@ class Tiering:
     def compiled(self) -> bool:
         """Whether compiled code does the bulk of the work."""
         return self.tier is Tier.COMPILED or (self.tier is Tier.BACKING_OFF and self._backoff < 10 * SLICE)
+
+    @property
+    def compiling_seconds(self) -> float:
+        """How long a kernel of this plugin takes to compile, as far as is known."""
+        return self._record.compiling
 
     @property
     def slice(self) -> float:
@@ -118,7 +125,8 @@ class Tiering:
     def found_no_code(self) -> None:
         self._looked = True
 
-    def tier_up(self, newly_compiled: bool = False) -> None:
+    def tier_up(self, newly_compiled: bool = False, seconds: float = 0.0) -> None:
+        self._record.compiling = max(self._record.compiling, seconds)
         self._record.compiles = self._looked = True
         if newly_compiled:
             self._record.interpreted = 0.0

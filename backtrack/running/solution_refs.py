@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from backtrack.engines.hint import Hint
 from backtrack.engines.piece import Piece
 from backtrack.engines.python.state import State
 from backtrack.errors import ContractError, HistoryDependent
@@ -16,6 +17,8 @@ class SolutionRef(NamedTuple):
     prefix: tuple[Any, ...]
     value: tuple[Any, ...]
     """Its value if that is plain. Otherwise this is empty, and the value is worked out afresh."""
+    margin: float = 0
+    """That of a `Hint`."""
 
 
 def encode_solution(state: State, solution: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -33,12 +36,22 @@ def decode_solution(state: State, prefix: tuple[Any, ...]) -> tuple[Any, ...]:
 def encode_best(state: State, best: Best | None) -> SolutionRef | None:
     if best is None:
         return None
+    if isinstance(best, Hint):
+        return _encoded(state, best.own)._replace(margin=best.margin)
+    return _encoded(state, best)
+
+
+def _encoded(state: State, best: Best) -> SolutionRef:
     return SolutionRef(encode_solution(state, best.solution), (best.value,) if is_plain(best.value) else ())
 
 
 def decode_best(state: State, ref: SolutionRef | None) -> Best | None:
     if ref is None:
         return None
+    return Hint.of(_decoded(state, ref), ref.margin) if ref.margin else _decoded(state, ref)
+
+
+def _decoded(state: State, ref: SolutionRef) -> Best:
     if ref.value:
         return Best(ref.value[0], decode_solution(state, ref.prefix))
     state.replay(Piece.at(ref.prefix))

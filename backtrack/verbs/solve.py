@@ -7,7 +7,7 @@ from typing import Any, Unpack
 import attrs
 
 from backtrack.engines.goal import Solve
-from backtrack.engines.rng import MODULUS, scramble, shuffle_seed
+from backtrack.engines.rng import MODULUS, luby, scramble, shuffle_seed
 from backtrack.engines.statistics import Statistics
 from backtrack.plugins.contract import ENDLESS
 from backtrack.problem import Problem
@@ -103,11 +103,4 @@ class Restarts(Batch):
         job.found.statistics = Statistics((job.found.statistics.nodes + search.nodes,))
 
     def _budget(self, number: int) -> int:
-        return self.depth + min(3 * self.depth + 30, RESTART_BASE) * (1 if number % 2 else _luby(number // 2 + 1))
-
-
-def _luby(place: int) -> int:
-    """Return a term of 1, 1, 2, 1, 1, 2, 4, ..., the restart lengths of Luby, Sinclair and Zuckerman."""
-    while place & (place + 1):
-        place -= (1 << place.bit_length() - 1) - 1
-    return (place + 1) // 2
+        return self.depth + min(3 * self.depth + 30, RESTART_BASE) * (1 if number % 2 else luby(number // 2 + 1))

@@ -1,0 +1,1 @@
+"""Branch and bound, and the side searches that take turns with it."""

@@ -1,0 +1,69 @@
+"""The searches that look for better solutions away from the search in order, and the time that they get."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+from backtrack.engines.goal import Optimize
+from backtrack.engines.search import Search
+from backtrack.results import Best
+from backtrack.running.optimizing.neighbourhood import Neighbourhood
+from backtrack.running.optimizing.targets import Targets
+
+TURN = 0.04
+"""The seconds of a turn. Workers have enough to do for so long."""
+LEAST_SHARE, GRACE, STALE = 0.1, 2.0, 4
+"""Their share falls towards this once they have run for so many seconds, and so many times as long as it took them to
+get to their last gain."""
+
+
+class SideSearches:
+    """They work on copies of the problem, and run for at most `share` of the time of the search in order."""
+
+    def __init__(
+        self, search: Search, goal: Optimize, bound: Any, depth: int, share: float, called_off: Callable[[], bool]
+    ) -> None:
+        self._started = time.perf_counter()
+        self._goal, self._share, self._called_off = goal, share, called_off
+        self._neighbourhood = Neighbourhood(search, goal, depth, called_off)
+        self._targets = None if bound is None else Targets(search, goal, bound, called_off)
+        self._away = self._spent = time.perf_counter() - self._started
+        """The seconds in which the search in order has waited, and those of them that were not for the compiler."""
+        self._gained = 0.0
+
+    @property
+    def bound(self) -> Any:
+        return self._targets and self._targets.bound
+
+    def charge(self, seconds: float) -> None:
+        """Count as theirs some time that the search in order has spent on their account."""
+        self._away += seconds
+        self._spent += seconds
+
+    def are_due(self, best: Best | None) -> bool:
+        in_order = time.perf_counter() - self._started - self._away
+        allowed = min(self._share * in_order, LEAST_SHARE * in_order + GRACE + STALE * self._gained)
+        return self._spent < allowed and self._may_gain(best)
+
+    def take_turn(self, best: Best | None) -> Best | None:
+        """Return a solution that is better than the best, if one turns up."""
+        neighbourhood, targets, better = self._neighbourhood, self._targets, None
+        started, spent = time.perf_counter(), self._seconds
+        while time.perf_counter() < started + TURN and self._may_gain(best) and not self._called_off():
+            if best and targets and targets.seconds <= neighbourhood.seconds and targets.can_aim(best):
+                found = targets.step(best)
+            else:
+                found = neighbourhood.step(best)
+            if found and (not best or self._goal.improves(found.value, best.value)):
+                best = better = found
+        self._away += time.perf_counter() - started
+        self._spent += self._seconds - spent
+        self._gained = self._spent if better else self._gained
+        return better
+
+    @property
+    def _seconds(self) -> float:
+        return self._neighbourhood.seconds + (self._targets.seconds if self._targets else 0)
+
+    def _may_gain(self, best: Best | None) -> bool:
+        return not best or self.bound is None or bool(self._goal.improves(self.bound, best.value))
