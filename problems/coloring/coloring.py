@@ -1,12 +1,13 @@
 """The graph colouring plugin."""
 
 import itertools
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any, Self
 
 import attrs
 
 from backtrack import Prefix, Problem
+from backtrack.algorithm_b import algorithm_b
 from problems.coloring.palette import (
     Allowed,
     Color,
@@ -19,11 +20,13 @@ from problems.coloring.palette import (
     require_known,
 )
 from problems.coloring.reading import read_graph
-from problems.coloring.structure import has_odd_cycle, large_clique, peel
+from problems.coloring.structure import collapses, components, has_odd_cycle, large_clique, peel
 from problems.common.tournament import OUT, adjust, tournament, winner
 
 MOST_COUNTERS = 200_000_000
 """The most vertices × listed colours."""
+TRIAL_NODES = 10_000
+"""The nodes that the components share, to show which of them is hardest."""
 
 
 def _as_graph(written: Any) -> Any:
@@ -37,13 +40,12 @@ class Coloring(Problem):
     """Colour a graph's nodes so that no edge joins two of one colour. `minimize` gives the chromatic number.
 
     First each level puts a vertex in a group, with the value (vertex, group); a vertex is a node's position in the
-    graph. The next vertex is the one with neighbours in the most groups (DSATUR). Groups open in order, so no dead end
-    is met again under other colours. Then, given `colors`, each level paints a group, with the value (group, colour).
+    graph. The next vertex is the one with neighbours in the most groups, and then with most uncoloured neighbours
+    (DSATUR). Groups open in order, so no dead end is met again under other colours. Then, given `colors`, each level
+    paints a group, with the value (group, colour).
 
     A colour that `allowed` lists has a group of its own, which is open from the start and needs no painting.
     """
-
-    tree_version = 1
 
     graph: Any = attrs.field(
         converter=_as_graph,
@@ -66,6 +68,8 @@ class Coloring(Problem):
         converter=as_allowed,
         metadata={"help": "for some nodes, the colours that they may take", "examples": [None]},
     )
+    tree_version: int = attrs.field(default=2, init=False, repr=False)
+    """A checkpoint may set this to 1: the tree in which `order` alone breaks ties."""
 
     def __attrs_post_init__(self) -> None:
         require_known(self.allowed or {}, self.graph, self.colors)
@@ -94,14 +98,21 @@ class Coloring(Problem):
         order, core = peel(self.neighbours)
         clique = set(large_clique(self.neighbours, order, core))
         self.least = 3 if len(clique) == 2 and has_odd_cycle(self.neighbours) else len(clique)
+        if self.tree_version > 1 and self.least > 2:
+            self.least += collapses(self.neighbours, [v for v in order if core[v] >= self.least], self.least)
         # Vertices that peel off with fewer than `least` neighbours never force another colour, if they come last and
-        # in reverse. Ties among the others go to the densest part of the graph.
+        # in reverse. The others are hard.
         easy = [vertex for vertex in reversed(order) if core[vertex] < self.least and vertex not in lists]
         hard = set(order).difference(easy)
+        self.hard = len(hard)
         self.order = sorted(hard, key=lambda v: (-core[v], v not in clique, -len(self.neighbours[v]), v)) + easy
         self.rank = sorted(range(n), key=self.order.__getitem__)
-        barred = [self.palette - len(lists[vertex]) if vertex in lists else 0 for vertex in self.order[: len(hard)]]
-        self.urgency = tournament([-count for count in barred] + [n * (1 + rank) for rank in range(len(easy))])
+        barred = [self.palette - len(lists[vertex]) if vertex in lists else 0 for vertex in self.order]
+        # The vertex with the least key is next, and of equal ones the first in `order`.
+        ties = self.ties(clique) if self.tree_version > 1 else [0] * self.hard
+        self.per_neighbour, self.per_group = int(self.tree_version > 1), max(ties, default=0) + 1
+        self.urgency = tournament([-tie - self.per_group * count for tie, count in zip(ties, barred)] + [1] * len(easy))
+        self.out = max(OUT, self.per_group * (self.palette + 2))  # takes any key out of the running
         # A vertex of degree d counts its neighbours only in the first d + 1 spare groups, of which one is always open
         # to it. A colour that its list lacks counts as a neighbour's.
         spans = [self.listed + (len(others) + 1) * (v not in lists) for v, others in enumerate(self.neighbours)]
@@ -114,6 +125,53 @@ class Coloring(Problem):
         self.members = [0] * (self.listed + n)
         self.groups = 0  # those with a member
         self.opened = self.listed
+
+    def ties(self, clique: set[int]) -> list[int]:
+        """Return each hard vertex's claim to come before others to which as many groups are barred.
+
+        Its component counts most, then whether it is in the clique, and then its uncoloured hard neighbours.
+        """
+        hard = self.order[: self.hard]
+        degree = [sum(self.rank[other] < self.hard for other in self.neighbours[vertex]) for vertex in hard]
+        most = max(degree, default=0) + 1
+        parts = self.hardest_first(components(self.neighbours, hard))
+        lead = {vertex: 2 * number for number, part in enumerate(reversed(parts)) for vertex in part}
+        return [most * (lead[vertex] + (vertex in clique)) + count for vertex, count in zip(hard, degree)]
+
+    def hardest_first(self, parts: list[list[int]]) -> list[list[int]]:
+        """Search each component alone for a while, and raise `least` to what that proves.
+
+        A dead end in one component would be met again for each colouring of those before it. So those that seem to
+        need the most colours come first, and the rest can be coloured with as many.
+        """
+        from problems.coloring.graph import plain_graph  # networkx is slow to import
+
+        needs = [len(part) for part in parts]
+        for number, part in enumerate(parts if len(parts) > 1 else ()):
+            if needs[number] > self.least:
+                inside = set(part)
+                edges = ((vertex, other) for vertex in part for other in self.neighbours[vertex] if other in inside)
+                alone = Coloring(plain_graph(part, edges))
+                least, needs[number] = alone.bounds(self.least, TRIAL_NODES // len(parts))
+                self.least = max(self.least, least)
+        return [part for _, part in sorted(zip(needs, parts), key=lambda pair: (-pair[0], len(pair[1])))]
+
+    def bounds(self, enough: int, nodes: int) -> tuple[int, int]:
+        """Return the least and the most that the chromatic number can be, after a search of so many nodes.
+
+        This runs inside `initialize`, which must give the same state each time. So it cannot use a verb's time limit.
+        """
+        self.initialize()
+        best = self.n + 1
+
+        def domain(x: Prefix) -> Iterator[tuple[int, int]]:
+            return iter(self.domain(x) if self.lower_bound(x) < best else ())
+
+        for number, x in enumerate(algorithm_b(domain, self.holds, self.update, self.downdate, [], [])):
+            best = min(best, self.groups) if len(x) == self.n else best
+            if best <= max(enough, self.least) or number > self.n + nodes:
+                return self.least, best
+        return best, best
 
     def domain(self, x: Prefix) -> Iterable[tuple[int, int]]:
         if len(x) < self.n and self.least <= self.palette:
@@ -147,13 +205,16 @@ class Coloring(Problem):
         if self.members[group] == (change > 0):
             self.groups += change
             self.opened += change * (group >= self.listed)
-        adjust(self.urgency, self.rank[vertex], change * OUT)
+        adjust(self.urgency, self.rank[vertex], change * self.out)
         for other in self.neighbours[vertex]:
             place = self.start[other] + group
-            if self.group[other] < 0 and place < self.start[other + 1]:
-                self.seen[place] += change
-                if self.seen[place] == (change > 0):
-                    adjust(self.urgency, self.rank[other], -change)
+            if self.group[other] < 0:
+                rise = self.per_neighbour
+                if place < self.start[other + 1]:
+                    self.seen[place] += change
+                    rise -= self.per_group * (self.seen[place] == (change > 0))
+                if rise and self.rank[other] < self.hard:
+                    adjust(self.urgency, self.rank[other], change * rise)
 
     def is_solution(self, x: Prefix) -> bool:
         return len(x) == self.n + (self.opened - self.listed if self.paints else 0)

@@ -59,3 +59,45 @@ def has_odd_cycle(neighbours: Neighbours) -> bool:
                 elif side[other] == side[vertex]:
                     return True
     return False
+
+
+def collapses(neighbours: Neighbours, vertices: Sequence[int], colors: int) -> bool:
+    """Tell whether so many colours, three or more, can quickly be shown to be too few for these vertices.
+
+    A clique with one vertex fewer leaves one colour to all its common neighbours, so they can be fused into one vertex.
+    That makes new cliques, and so on. The colours are too few if it comes to fusing the two ends of an edge.
+    """
+    if (patience := 100_000 - sum(len(neighbours[vertex]) for vertex in vertices)) < 0:
+        return False
+    inside = set(vertices)
+    around = {vertex: inside.intersection(neighbours[vertex]) for vertex in vertices}
+    pending = list(vertices)
+    for vertex in pending:
+        for other in sorted(around[vertex]):
+            if (patience := patience - len(around[vertex])) < 0:
+                return False
+            common = around[vertex] & around[other] if other in around[vertex] else set()
+            for _ in range(min(colors - 3, len(common))):
+                common &= around[min(common, default=vertex)]
+            kept, *fused = sorted(common) or [vertex]
+            for twin in fused:
+                if twin in around[kept]:
+                    return True
+                for third in around[twin]:
+                    around[third] = around[third] - {twin} | {kept}
+                around[kept], around[twin] = around[kept] | around[twin], set()
+            pending += [kept, *sorted(around[kept])] if fused else []
+    return False
+
+
+def components(neighbours: Neighbours, vertices: Sequence[int]) -> list[list[int]]:
+    """Return the connected parts of the graph that these vertices make up."""
+    left, parts = set(vertices), []
+    for start in vertices:
+        if start in left:
+            left.remove(start)
+            parts.append(part := [start])
+            for vertex in part:
+                part += (reached := [other for other in neighbours[vertex] if other in left])
+                left.difference_update(reached)
+    return parts

@@ -87,9 +87,9 @@ TREES = {
     "knight": ["47a7c6470530"],
     "langford": ["260b7136d05c"],
     "sudoku": ["42186b36e980"],
-    "coloring": ["d91ca4ad981c"],
+    "coloring": ["d91ca4ad981c", "3a5d496a1336"],
     "exact-cover": ["c8990395f93a"],
-    "coloring with lists": ["4d9ec90a873d"],
+    "coloring with lists": ["4d9ec90a873d", "4d9ec90a873d"],
     "exact-cover with multiplicities": ["37dca66f162b"],
     "model": ["4e82adbe1eb7"],
 }

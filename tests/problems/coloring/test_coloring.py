@@ -1,4 +1,5 @@
 import itertools
+import math
 import pickle
 from collections import Counter
 
@@ -8,8 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import backtrack
+from backtrack.running.tree_versions import with_tree_version
 from backtrack.testing import check
 from problems.coloring import Coloring
+from problems.coloring.structure import collapses
 
 graphs = st.builds(nx.gnp_random_graph, st.integers(0, 6), st.sampled_from([0.2, 0.5, 0.8]), st.integers(0, 999))
 
@@ -119,26 +122,60 @@ def test_workers_agree(workers):
         "jean": 10,
         "anna": 11,
         "homer": 13,
+        "ash331GPIA": 4,
+        "le450_5a": 5,
+        "mug88_1": 4,
+        "queen8_8": 9,
     }.items(),
 )
 def test_published_graphs_get_their_numbers(data, name, expected):
     [problem] = Coloring.parse((data / "dimacs" / f"{name}.col").read_text())
     assert chromatic_number(problem.graph) == expected
-    assert backtrack.solve(Coloring(problem.graph, expected - 1)) is None
+    assert backtrack.count(Coloring(problem.graph, expected - 1)) == 0
 
 
-@pytest.mark.parametrize(("name", "expected"), [("ash331GPIA", 4), ("le450_5a", 5), ("queen8_8", 9), ("mug88_1", 4)])
-def test_harder_published_graphs_take_their_number_of_colors(data, name, expected):
-    [problem] = Coloring.parse((data / "dimacs" / f"{name}.col").read_text(), colors=expected)
-    colors = problem.decode(backtrack.solve(problem))
-    assert len(set(colors.values())) == expected
-    assert all(colors[u] != colors[v] for u, v in problem.graph.edges)
+def test_a_rook_needs_as_many_colors_as_the_board_has_rows():
+    assert chromatic_number(nx.cartesian_product(nx.complete_graph(23), nx.complete_graph(23))) == 23
 
 
-@pytest.mark.parametrize(("name", "expected"), [("ash331GPIA", 4), ("le450_5a", 5), ("queen8_8", 9)])
-def test_harder_published_graphs_take_no_fewer(data, name, expected):
-    [problem] = Coloring.parse((data / "dimacs" / f"{name}.col").read_text(), colors=expected - 1)
-    assert backtrack.count(problem) == 0
+def test_of_equally_saturated_nodes_the_one_with_most_uncolored_neighbours_is_next():
+    graph = nx.random_regular_graph(6, 40, seed=1)
+    x = backtrack.first(Coloring(graph))
+    for level in range(4, len(x)):  # after the clique
+        group = {list(graph)[vertex]: group for vertex, group in x[:level]}
+        claims = {
+            node: (len({group[it] for it in graph[node] if it in group}), len(set(graph[node]) - set(group)))
+            for node in set(graph) - set(group)
+        }
+        assert claims[list(graph)[x[level][0]]] == max(claims.values())
+
+
+@pytest.mark.parametrize("reverse", [False, True])
+def test_a_dense_component_with_many_colorings_does_not_hold_up_the_proof_for_another(reverse):
+    parts = [nx.complete_bipartite_graph(20, 20), nx.complete_multipartite_graph(9, 9, 9), nx.mycielski_graph(5)] * 3
+    graph = nx.disjoint_union_all(parts[::-1] if reverse else parts)
+    assert chromatic_number(graph, timeout=30) == 5
+    assert backtrack.solve(Coloring(graph, 4), timeout=30) is None
+
+
+@settings(max_examples=40)
+@given(st.lists(graphs, min_size=2, max_size=3), st.integers(2, 4))
+def test_the_colorings_of_components_multiply(parts, k):
+    parts = [nx.complement(part) for part in parts]
+    expected = math.prod(len(proper(part, k)) for part in parts)
+    if expected < 20_000:
+        assert backtrack.count(Coloring(nx.disjoint_union_all(parts), k, renamings=False)) == expected
+    assert chromatic_number(nx.disjoint_union_all(parts)) == max(map(chromatic_number, parts))
+
+
+def test_a_graph_collapses_only_if_it_needs_more_colors():
+    collapsed = Counter()
+    for seed, k in itertools.product(range(150), (3, 4)):
+        graph = nx.gnp_random_graph(11, k / 7, seed)
+        if collapses([list(graph[node]) for node in graph], list(graph), k):
+            collapsed[k] += max(map(len, nx.find_cliques(graph))) <= k
+            assert backtrack.first(with_tree_version(Coloring(graph, k), 1), engine="python") is None
+    assert min(collapsed[3], collapsed[4]) > 3
 
 
 @pytest.mark.parametrize(
