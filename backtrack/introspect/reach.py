@@ -48,7 +48,8 @@ class Names(NamedTuple):
     """The attributes and globals that it assigns."""
     chains: tuple[tuple[str, ...], ...]
     """Each use of a global, with the attributes that are taken from it straight away."""
-    imports: frozenset[str]
+    imports: frozenset[tuple[str, int, tuple[str, ...]]]
+    """Each import's module, the number of dots before that, and the names that are taken from it."""
 
 
 class Reach:
@@ -272,7 +273,7 @@ class Reach:
             elif (id(scope), name) not in self._globals:
                 self._globals.add((id(scope), name))
                 self.shared.add(Globals(scope), name, self.subject)
-        for name in found.imports:
+        for name, _ in imports_of(function):
             if name in sys.modules:
                 walk([sys.modules[name]], self.shared.contents, self.subject)
             elif not is_pure(name):
@@ -314,11 +315,19 @@ def reflected(function: FunctionType) -> set[str] | None:
     return set(map(str, quoted)) if len(quoted) == mentions > 0 else None
 
 
+def imports_of(function: FunctionType) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Yield the full name of each module that a function imports, and the names that it takes from there."""
+    package = function.__globals__.get("__package__") or ""
+    for name, dots, members in names_in(function.__code__).imports:
+        yield ".".join(filter(None, [package.rsplit(".", dots - 1)[0] if dots else "", name])), members
+
+
 @functools.lru_cache(maxsize=4096)
 def names_in(code: CodeType) -> Names:
     attributes, assigned, imports = set(), set(), set()
     chains: list[list[str]] = []
     chained = False
+    arguments: list[Any] = []
     for step in dis.get_instructions(code):
         operation = step.opname
         if operation.endswith(("_GLOBAL", "_NAME")) and operation != "IMPORT_NAME":
@@ -328,10 +337,11 @@ def names_in(code: CodeType) -> Names:
             if chained:
                 chains[-1].append(step.argval)
         elif operation == "IMPORT_NAME":
-            imports.add(step.argval)
+            imports.add((step.argval, arguments[-2], arguments[-1] or ()))
         if operation in ("STORE_GLOBAL", "STORE_ATTR", "DELETE_GLOBAL", "DELETE_ATTR"):
             assigned.add(step.argval)
         if operation != "EXTENDED_ARG":
+            arguments.append(step.argval)
             chained = operation == "LOAD_GLOBAL" or (chained and operation in ("LOAD_ATTR", "LOAD_METHOD"))
     own = attributes, {chain[0] for chain in chains}, assigned, set(map(tuple, chains)), imports
     inner = [names_in(constant) for constant in code.co_consts if isinstance(constant, CodeType)]

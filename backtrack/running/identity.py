@@ -2,7 +2,6 @@
 
 import collections
 import contextlib
-import importlib
 import importlib.metadata
 import importlib.util
 import sys
@@ -17,7 +16,7 @@ from backtrack.introspect.fingerprint import Fingerprinter, fingerprint
 from backtrack.introspect.meaning import is_generated, meaning
 from backtrack.introspect.objects import attributes, shallow_copy, walk
 from backtrack.introspect.origins import full_name, is_installed, is_users
-from backtrack.introspect.reach import Reach, names_in
+from backtrack.introspect.reach import Reach, imports_of
 from backtrack.introspect.snapshot import ABSENT
 from backtrack.plugins.contract import ENDLESS, SEARCH_HOOKS, SPARE_HOOKS
 from backtrack.problem import Problem
@@ -112,15 +111,14 @@ def _changed(saved: dict[str, str], now: dict[str, str]) -> list[str]:
 
 def _reach(problem: Problem, hooks: list[str]) -> Reach:
     """Take in the user's modules that the hooks import only when they run."""
+    own = _package(type(problem).__module__)
     while True:
         reach, loaded = Reach(problem, hooks, SPARE_HOOKS), len(sys.modules)
-        for name in {name for it in reach.functions for name in names_in(it.__code__).imports} - sys.modules.keys():
-            with contextlib.suppress(ImportError, ValueError):
+        for name, members in (pair for function in reach.functions for pair in imports_of(function)):
+            with contextlib.suppress(ImportError, ValueError):  # the hook will raise it, if it gets there
                 spec = importlib.util.find_spec(_package(name))
-                if spec and (
-                    _package(name) == _package(type(problem).__module__) or not is_installed(str(spec.origin))
-                ):
-                    importlib.import_module(name)
+                if spec and (spec.name == own or not is_installed(str(spec.origin))):
+                    __import__(name, fromlist=members)
         if len(sys.modules) == loaded:
             return reach
 

@@ -194,6 +194,22 @@ def test_another_verb_is_named(edited, path):
         backtrack.maximize(edited(), checkpoint=path)
 
 
+def test_a_relative_import_inside_a_hook_is_followed(tmp_path, path, script):
+    (package := tmp_path / "puzzle").mkdir()
+    (package / "__init__.py").write_text(
+        "import backtrack\nclass P(backtrack.Problem):\n depth = 1\n"
+        " def domain(self, x):\n  from . import sizes\n  return range(sizes.N)"
+    )
+
+    def run(size):
+        (package / "sizes.py").write_text(f"N = {size}")
+        text = "import sys, backtrack, puzzle; print(backtrack.count(puzzle.P(), checkpoint=sys.argv[1]))"
+        return script(text, path).communicate(timeout=60)
+
+    assert run(3) == ("3\n", "")
+    assert "the global `N` has changed" in run(40)[1]
+
+
 def test_initialize_runs_once(edited, path, capsys):
     for _ in range(2):
         backtrack.count(edited("self.frame =", "print('once'); self.frame ="), checkpoint=path, workers=1)
