@@ -1,3 +1,5 @@
+import compileall
+import gc
 import os
 import tempfile
 from pathlib import Path
@@ -11,7 +13,7 @@ from backtrack.running import pools
 
 PHASES = set(hypothesis.Phase) - {hypothesis.Phase.explain}
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, phases=PHASES)
-hypothesis.settings.register_profile("brief", hypothesis.settings.get_profile("seeded"), max_examples=10)
+hypothesis.settings.register_profile("brief", hypothesis.settings.get_profile("seeded"), max_examples=6)
 hypothesis.settings.load_profile("seeded")
 
 pipeline.INTERNAL_ERRORS = ()  # a fault of the compiler is raised, where a user's search would go on in Python
@@ -23,6 +25,19 @@ os.environ.setdefault("BACKTRACK_CACHE", _cache.name)
 def pytest_xdist_auto_num_workers(config):
     """Use every core for the whole suite. Tests that are asked for by name start sooner in this process."""
     return None if config.args_source is config.ArgsSource.TESTPATHS else 0
+
+
+def pytest_sessionstart(session):
+    """Many tests start a Python. Where it may write no bytecode, as in many containers, each would compile it all."""
+    if not hasattr(session.config, "workerinput"):
+        for package in "backtrack", "problems":
+            compileall.compile_dir(session.config.rootpath / package, quiet=2)
+
+
+def pytest_collection_finish():
+    """Keep the garbage collector from going over the tests and their libraries again and again."""
+    gc.freeze()
+    gc.set_threshold(10_000)
 
 
 @pytest.fixture

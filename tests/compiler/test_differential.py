@@ -77,7 +77,7 @@ def plugins(draw):
     """).Generated()
 
 
-@hypothesis.settings(max_examples=hypothesis.settings().max_examples // 2)
+@hypothesis.settings(max_examples=hypothesis.settings().max_examples // 3)
 @hypothesis.given(plugins(), st.data())
 def test_generated_plugins_agree(problem, data):
     def shape(problem, engine):

@@ -51,11 +51,11 @@ def test_each_correct_sample_passes(case):
 
 
 def test_the_report_says_where_compiled_code_bails_out():
-    class Huge(Orders):
+    class Fractional(Orders):
         def holds(self, x, value):
-            return not self.used[value] and (value + 2) ** (4000 * len(x)) % 3 > 0
+            return not self.used[value] and (value + 2) ** (1 - len(x)) > 0
 
-    assert re.search(r"fell back .* Huge\.holds", str(examine(Huge())))
+    assert re.search(r"fell back .* Fractional\.holds", str(examine(Fractional())))
     assert "fell back" not in str(examine(Orders()))
 
 

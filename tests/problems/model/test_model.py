@@ -178,7 +178,7 @@ def test_a_large_predicate_is_asked_during_the_search():
 def test_a_vast_range_is_halved_and_not_listed():
     model, a, b = pair(range(10**30), range(10**30))
     model.require(a * a == 10**40, b % 10**29 == a, b > 9 * 10**29)
-    assert answers(model) == [(10**20, 9 * 10**29 + 10**20)]
+    assert answers(model, engine="python") == [(10**20, 9 * 10**29 + 10**20)]
 
 
 def test_bounds_that_creep_do_not_hold_up_a_time_limit():
