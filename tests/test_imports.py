@@ -1,0 +1,36 @@
+"""Imports go one way, from what users call down to what knows nothing of searches."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+import backtrack
+
+ROOT = Path(backtrack.__file__).parent
+BASE = {"algorithm_b", "errors", "problem", "results"}
+ALLOWED = {
+    "introspect": set(),
+    "output": {"errors"},
+    "compiler": {"introspect", "errors"},
+    "plugins": {"introspect", *BASE},
+    "engines": {"compiler", "plugins", "introspect", *BASE},
+    "running": {"engines", "plugins", "introspect", "output", *BASE},
+    "verbs": {"running", "engines", "plugins", "introspect", *BASE},
+}
+
+
+def imported(package):
+    for path in (ROOT / package).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom):
+                yield from (f"{node.module}.{alias.name}" for alias in node.names)
+            elif isinstance(node, ast.Import):
+                yield from (alias.name for alias in node.names)
+
+
+@pytest.mark.parametrize("package", ALLOWED)
+def test_a_package_imports_only_those_below_it(package):
+    names = [name.split(".") for name in imported(package)]
+    assert {name[1] for name in names if name[0] == "backtrack"} - {package} <= ALLOWED[package]
+    assert "problems" not in {name[0] for name in names}
