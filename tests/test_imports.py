@@ -12,10 +12,10 @@ BASE = {"algorithm_b", "errors", "problem", "results"}
 ALLOWED = {
     "introspect": set(),
     "output": {"errors"},
-    "compiler": {"introspect", "errors"},
+    "compiler": {"introspect", "errors", "problem"},  # of which it knows `bits` alone
     "plugins": {"introspect", *BASE},
     "engines": {"compiler", "plugins", "introspect", *BASE},
-    "running": {"engines", "plugins", "introspect", "output", *BASE},
+    "running": {"engines", "compiler", "plugins", "introspect", "output", *BASE},
     "verbs": {"running", "engines", "plugins", "introspect", *BASE},
 }
 

@@ -31,6 +31,8 @@ THREADS_AFTER, PROCESSES_AFTER = 0.08, 0.25
 """The seconds that a search runs alone before it repays starting each kind of worker."""
 SET_UPS, LEVEL = 10, 1e-5
 """Nor does it before it has run for so many times its set-up, and these seconds for each level to be handed over."""
+SHALLOW = 100
+"""A search that has hardly turned back on its way below this level has nothing to share yet."""
 MIN_JOB_TO_OVERHEAD = 50
 """A search runs at least this many times as long as it takes to stop and load it, unless it has to stop."""
 
@@ -71,13 +73,15 @@ class Tiering:
         self._set_up = set_up
         self._looked = False
         self._nodes = 0
+        self._lead = 0  # the nodes of compiled code, less those of the backoffs
         self._in_tier = 0.0
         self._backoff = 0.0
 
     @property
     def compiled(self) -> bool:
         """Whether compiled code does the bulk of the work."""
-        return self.tier is Tier.COMPILED or (self.tier is Tier.BACKING_OFF and self._backoff < 10 * SLICE)
+        briefly_off = self.tier is Tier.BACKING_OFF and self._backoff < 10 * SLICE
+        return self._lead >= 0 and (self.tier is Tier.COMPILED or briefly_off)
 
     @property
     def compiling_seconds(self) -> float:
@@ -107,11 +111,11 @@ class Tiering:
 
         Threads gain nothing on work that is mostly `in_interpreter`, though its hooks are compiled.
         """
-        if self.seconds < SET_UPS * self._set_up + LEVEL * level:
+        if self.seconds < SET_UPS * self._set_up + LEVEL * level or self._nodes < 3 * (level - SHALLOW):
             return None
         if self.compiled and not in_interpreter:
             return "threads" if self.seconds >= THREADS_AFTER else None
-        for_good = self.tier is Tier.REFUSED or (self.tier is Tier.BACKING_OFF and not self.compiled)
+        for_good = self.tier is Tier.REFUSED or self._backoff >= 10 * SLICE
         return "processes" if self.seconds >= PROCESSES_AFTER * (1 if for_good else 4) else None
 
     def ran(self, seconds: float, nodes: int) -> None:
@@ -121,6 +125,8 @@ class Tiering:
         if self.tier is Tier.INTERPRETING:
             self._record.interpreted += seconds if self._in_tier > SET_UP else 0
             self._record.pace = self._in_tier / max(self._nodes, 1)
+        else:
+            self._lead += nodes if self.tier is Tier.COMPILED else -nodes
 
     def found_no_code(self) -> None:
         self._looked = True

@@ -3,6 +3,7 @@
 import time
 
 from backtrack.engines.goal import Count, First, Goal, List, Maximize, Minimize, Solve
+from backtrack.engines.piece import Piece
 from backtrack.engines.search import Search, SearchSpec
 from backtrack.errors import HistoryDependent, NotCompilable, NotDistributable, OptionError
 from backtrack.plugins.spelling import misspelt_hooks
@@ -72,3 +73,8 @@ def _trial(search: Search, frontier: Frontier) -> None:
         entry.work.adapt(frontier.pace, job.found, finished=not job.left)
         frontier.commit(entry, job.found, job.left)
         nodes += (nodes + 1) // 2
+    for piece in frontier.position().rest[:1]:  # back to the root, in case the search has only gone down so far
+        if isinstance(piece, Piece) and piece.visited and search.can_stop:
+            job = Job(search, Traversal(piece._replace(untried=((),) * len(piece.untried), last=False)), None, bool)
+            while not job.over:
+                job.step()

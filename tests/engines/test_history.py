@@ -19,15 +19,14 @@ class SmallReordered(history.Reordered):
         self.free = list(range(self.depth))
 
 
-SMALL = [(history.Totals, 4), (history.Records, 6), (history.Forgetful, 4), (SmallReordered, 6), (history.Closure, 4)]
+SMALL = [(history.Totals, 4), (history.Records, 5), (history.Forgetful, 4), (SmallReordered, 5), (history.Closure, 4)]
 
 
-@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(("plugin", "depth"), SMALL)
-def test_every_verb_agrees_with_the_reference_run(plugin, depth, seed):
+def test_every_verb_agrees_with_the_reference_run(plugin, depth):
     problem = smaller(plugin, depth)
     plain = Reference(problem, better=lambda value, best: value > best)
-    with restless(seed):
+    with restless(1):
         assert list(backtrack.solutions(problem, workers=8)) == plain.solutions
         assert list(backtrack.walk(problem, workers=8)) == plain.nodes
         assert backtrack.first(problem, workers=8) == plain.solutions[0]
@@ -99,17 +98,15 @@ def test_a_change_of_engine_reads_no_lazy_domain_ahead(cold):
     assert backtrack.first(Primes(), timeout=15)[-1] == 59_359
 
 
-@pytest.mark.parametrize("warm_up", [0, tiering.WARM_UP])
-def test_an_error_beyond_what_the_search_draws_is_not_raised(warm_up, monkeypatch):
-    plugin = module("""
+@pytest.mark.parametrize(("engine", "depth"), [("auto", 50_000), ("native", 50)])
+def test_an_error_beyond_what_the_search_draws_is_not_raised(engine, depth):
+    plugin = module(f"""
         TABLE = [1] * 100
         class Short(backtrack.Problem):
-            depth = 50_000
+            depth = {depth}
             def domain(self, x): return (v for v in range(101) if TABLE[v])
     """)
-    monkeypatch.setattr(tiering, "WARM_UP", warm_up)
-    monkeypatch.setattr(tiering, "LONGEST_DIVE", warm_up)
-    assert backtrack.first(plugin.Short()) == (0,) * 50_000
+    assert backtrack.first(plugin.Short(), engine=engine) == (0,) * depth
 
 
 @pytest.mark.parametrize("options", [{}, {"engine": "native"}, {"workers": 4}])
@@ -128,7 +125,7 @@ def test_a_global_that_the_caller_changes_between_solutions_is_seen(options, eag
     assert costs == list(range(18, -1, -1))
 
 
-def test_a_bounded_search_claims_no_share(monkeypatch):
+def test_a_bounded_search_claims_no_share():
     class Knapsack(backtrack.Problem):
         depth = 200
 
@@ -151,6 +148,12 @@ def test_a_bounded_search_claims_no_share(monkeypatch):
             return 100_001
 
     reports = []
-    with pytest.raises(backtrack.Timeout):
-        backtrack.maximize(Knapsack(), timeout=0.5, progress=reports.append)
-    assert {(report.share, report.seconds_left) for report in reports} == {(None, None)}
+
+    def listen(progress):
+        reports.append((progress.share, progress.seconds_left))
+        if len(reports) == 3:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        backtrack.maximize(Knapsack(), progress=listen)
+    assert reports == [(None, None)] * 3

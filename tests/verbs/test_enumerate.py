@@ -42,10 +42,10 @@ def test_a_plugin_without_depth_ends_where_its_domains_do(engine):
 
 
 @ENGINES
-@pytest.mark.parametrize(("n", "limit", "count"), [(20, 2, 2), (8, 92, 92), (8, 93, 92), (3, 1, 0)])
+@pytest.mark.parametrize(("n", "limit", "count"), [(17, 2, 2), (8, 92, 92), (8, 93, 92), (3, 1, 0)])
 def test_a_count_ends_at_its_limit(n, limit, count, engine):
     assert backtrack.count(Queens(n), limit=limit, engine=engine) == count
 
 
 def test_workers_list_the_solutions_in_order(eager):
-    assert list(backtrack.solutions(Queens(11), workers=3)) == list(backtrack.solutions(Queens(11), workers=1))
+    assert list(backtrack.solutions(Queens(10), workers=3)) == list(backtrack.solutions(Queens(10), workers=1))

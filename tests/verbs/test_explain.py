@@ -41,21 +41,21 @@ def test_a_misspelt_hook_is_asked_about():
         def hold(self, x, value):
             return value
 
-    assert "`holds`" in str(backtrack.explain(Misspelt()))
+    assert "did you mean the hook holds?" in str(backtrack.explain(Misspelt()))
 
 
 def test_compiled_code_that_always_bails_out_is_reported_as_interpreted():
     plugin = module("""
-        class Huge(backtrack.Problem):
+        class Halves(backtrack.Problem):
             depth = 7
             def domain(self, x): return range(4)
-            def holds(self, x, value): return (value + 2) ** (5000 + len(x)) % 7 > 0
+            def holds(self, x, value): return 2 ** (-1 - value) > 0.1
     """)
     reports = []
-    assert backtrack.profile(plugin.Huge(), engine="native", workers=1, progress=reports.append).engine == "python"
+    assert backtrack.profile(plugin.Halves(), engine="native", workers=1, progress=reports.append).engine == "python"
     assert reports[-1].engine == "python"
-    explanation = backtrack.explain(plugin.Huge())
+    explanation = backtrack.explain(plugin.Halves())
     assert not explanation.compiled
     for reason in reports[-1].reason, explanation.engine_reason:
-        assert "Huge.holds" in reason
+        assert "Halves.holds" in reason
         assert "line 6" in reason
