@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, NoReturn, TypeAlias
 
 from problems.model.network import (
     AT_MOST,
+    COUNT,
     DIFFERENT,
     ELEMENT,
     EQUAL,
@@ -67,6 +68,8 @@ class Expression:
 
     def __add__(self, other: Operand) -> "Expression":
         this, that = integers(self.network, [self, other])
+        if (ours := this.as_count()) and (theirs := that.as_count()) and (zeros := ours[0] + theirs[0]):
+            return Count(self.network, zeros, ours[1] + theirs[1])
         terms = {**this.terms, **that.terms}
         for variable in this.terms.keys() & that.terms.keys():
             terms[variable] += this.terms[variable]
@@ -165,8 +168,10 @@ class Expression:
     __rtruediv__ = __truediv__
 
     def _difference(self, other: Any) -> "Expression":
-        if is_integer(self) and not isinstance(other, Expression) and not is_integer(other):
-            raise TypeError(f"an integer is compared with the {type(other).__name__} {other!r:.60}")
+        if is_integer(self) and not isinstance(other, Expression):
+            if not is_integer(other):
+                raise TypeError(f"an integer is compared with the {type(other).__name__} {other!r:.60}")
+            return Expression(self.network, self.terms, self.constant - operator.index(other), self.defined)
         this, that = comparable(self.network, [self, other])
         return this - that
 
@@ -174,6 +179,10 @@ class Expression:
         """Return the condition that this is defined, and stands in a relation to 0."""
         relation = Relation(kind, tuple(self.terms.items()), self.constant, holds)
         return Condition(self.network, (*self.defined, relation))
+
+    def as_count(self) -> tuple[tuple[Term, ...], int] | None:
+        """Return the `zeros` and the `constant` of a `Count` that equals this, if there is one."""
+        return None if self.terms or self.defined else ((), self.constant)
 
     def bounds(self) -> tuple[int, int]:
         domains = self.network.domains
@@ -237,6 +246,31 @@ class Condition(Expression):
     @property
     def constant(self) -> int:  # type: ignore[override]
         return self._truth.constant
+
+    def as_count(self) -> tuple[tuple[Term, ...], int] | None:
+        match self.parts:
+            case [Relation(kind, [(variable, 1 | -1 as sign)], constant, True)] if kind == EQUAL:
+                return ((variable, sign * constant),), 0
+        return None
+
+
+class Count(Expression):
+    """A constant plus the number of `zeros` that are 0, each a variable with an offset.
+
+    A sum of conditions such as `x == 3` is kept in this form, so that it costs one helper variable, and not one each.
+    """
+
+    def __init__(self, network: Network, zeros: tuple[Term, ...], constant: int) -> None:
+        self.network, self.zeros, self.constant, self.defined = network, zeros, constant, ()
+
+    @functools.cached_property
+    def terms(self) -> Mapping[int, int]:  # type: ignore[override]
+        count = self.network.between(0, len(self.zeros))
+        self.network.post(COUNT, self.zeros, count)
+        return {count: 1}
+
+    def as_count(self) -> tuple[tuple[Term, ...], int]:
+        return self.zeros, self.constant
 
 
 def is_integer(thing: object) -> bool:

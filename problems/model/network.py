@@ -11,7 +11,7 @@ FALSE, TRUE = 0, 1
 SCORE = 2
 """The third, which is 0 until the model has a score."""
 
-AT_MOST, EQUAL, DIFFERENT, TABLE, MAXIMUM, PRODUCT, QUOTIENT, ELEMENT, PREDICATE = range(9)
+AT_MOST, EQUAL, DIFFERENT, TABLE, MAXIMUM, PRODUCT, QUOTIENT, ELEMENT, COUNT, PREDICATE = range(10)
 """The kinds of constraint. Their propagators say what they mean."""
 
 Term = tuple[int, int]

@@ -8,6 +8,7 @@ from backtrack import bits
 from problems.model.domains import FULL, INDEX, NUMBER, WINDOW, Domains, bit, contains
 from problems.model.network import (
     AT_MOST,
+    COUNT,
     DIFFERENT,
     ELEMENT,
     EQUAL,
@@ -97,6 +98,8 @@ class Propagators:
             self.maximum(terms, result)
         elif kind == ELEMENT:
             self.element(terms, result)
+        elif kind == COUNT:
+            self.zeros(terms, result)
         elif kind == PREDICATE:
             self.predicate(terms, constant)
         else:
@@ -255,6 +258,25 @@ class Propagators:
         if index[0] == index[1]:
             self.restrict(terms.start + 1 + index[0], least, most)
 
+    def zeros(self, terms: range, result: int) -> None:
+        """The result is the number of terms that are 0."""
+        least = most = 0
+        for term in terms:
+            variable, offset = self.terms[term]
+            domain = low, high, _ = self.domains.current[variable]
+            if low <= -offset <= high:
+                least, most = least + (low == high), most + contains(domain, -offset)
+        self.domains.restrict(result, least, most)
+        fewest, allowed, _ = self.domains.current[result]
+        if least < most and (allowed == least or fewest == most):
+            for term in terms:
+                domain = low, high, _ = self.domain(term)
+                if low < high and contains(domain, 0):
+                    if fewest == most:
+                        self.restrict(term, 0, 0)
+                    else:
+                        self.remove(term, 0)
+
     def arithmetic(self, terms: range, product: bool, result: int) -> None:
         """The result is the product or the quotient of two terms. Either is at its extremes where they are."""
         (a, b, _), (c, d, _) = self.domain(terms.start), self.domain(terms.start + 1)
@@ -298,7 +320,7 @@ def _event(kind: int, terms: int, result: int) -> int:
     """Return the least that must happen to one of a constraint's terms for its propagator to find something new."""
     if kind == EQUAL and result == FALSE:
         return FIXED
-    if kind in (TABLE, ELEMENT) or (kind == EQUAL and terms <= 2):
+    if kind in (TABLE, ELEMENT, COUNT) or (kind == EQUAL and terms <= 2):
         return ANY
     return BOUND if kind in (AT_MOST, EQUAL, MAXIMUM, PRODUCT, QUOTIENT) else FIXED
 

@@ -38,11 +38,7 @@ class Solver:
         self.watchers = array("I", itertools.chain.from_iterable(watchers))
         """For each variable, the propagators that wait for each event in turn. An event implies those after it."""
         self.firsts = array("I", itertools.accumulate(map(len, watchers), initial=0))
-
-        def degree(variable: int) -> int:
-            return self.firsts[EVENTS * variable + EVENTS] - self.firsts[EVENTS * variable]
-
-        self.decisions = array("I", sorted(network.decisions, key=degree, reverse=True))
+        self.decisions = array("I", sorted(network.decisions, key=self.degree, reverse=True))
         self.orders = [*orders(network), *_EXTREMES]
         self.queue = list(range(self.propagators.count))
         self.queued = bytearray([True]) * len(self.queue)
@@ -113,7 +109,8 @@ class Solver:
     def choose(self) -> tuple[int, bool]:
         """Return the variable to branch on, and whether it is a truth that is to be tried as true first.
 
-        That is the tightest order, with its looser way first, or else the first decision with fewest values.
+        That is the tightest order, with its looser way first, or else the first decision with fewest values for each
+        of its constraints.
         """
         domains = self.domains
         best, least, descending = NONE, 0, False
@@ -127,13 +124,17 @@ class Solver:
                     best, least, descending = truth, ahead + behind, ahead >= behind
         if best != NONE:
             return best, descending
+        most = 0
         for variable in self.decisions:
-            size = domains.size(variable)
-            if size > 1 and (best == NONE or size < least):
-                best, least = variable, size
-                if size == 2:
-                    break
+            size, degree = domains.size(variable), self.degree(variable)
+            if size > 1 and (best == NONE or size * most < least * degree):
+                best, least, most = variable, size, degree
+            if size == 2:  # those that follow have no greater degree
+                break
         return best, False
+
+    def degree(self, variable: int) -> int:
+        return self.firsts[EVENTS * variable + EVENTS] - self.firsts[EVENTS * variable]
 
     def slack(self, precedence: Precedence) -> int:
         """Return the most time that there can be to spare."""

@@ -91,7 +91,7 @@ TREES = {
     "exact-cover": ["c8990395f93a"],
     "coloring with lists": ["4d9ec90a873d", "4d9ec90a873d"],
     "exact-cover with multiplicities": ["37dca66f162b"],
-    "model": ["4e82adbe1eb7"],
+    "model": ["12dc16a1f276"],
 }
 """For each case, the digest of its trees in version 1, 2, and so on."""
 

@@ -36,6 +36,7 @@ def numbers(constants, depth):
         st.tuples(st.sampled_from(ARITHMETIC), inner, inner),
         st.tuples(st.sampled_from([abs, operator.neg]), inner),
         st.tuples(st.sampled_from(["max", "min", "sum"]), some(inner)),
+        st.tuples(st.just("sum"), some(st.tuples(st.just(operator.eq), variable, leaf), 2, 5)),
         st.tuples(st.just("element"), some(inner), inner),
         conditions(constants, depth - 1),
     )

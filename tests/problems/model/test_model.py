@@ -52,6 +52,14 @@ def test_an_example_has_one_solution(model):
     assert backtrack.count(model) == 1
 
 
+def test_a_sum_of_equalities_is_one_constraint_that_removes_values():
+    model = Model()
+    cells = model.variables("cells", 4, range(3))
+    model.require(sum(cell == 0 for cell in cells) == 1, 2 + sum(-cell == -2 for cell in cells[:2]) == 4, cells[2] == 0)
+    assert model.render(()) == "cells: 2 2 0 {1,2}"
+    assert len(model._network.constraints) == 5
+
+
 def test_the_examples_have_their_known_answers():
     houses = zebra.model.decode(backtrack.first(zebra.model))
     assert (houses["zebra"], houses["water"]) == (houses["Japanese"], houses["Norwegian"])
