@@ -8,6 +8,7 @@ from backtrack.problem import Prefix, Problem, bits
 from backtrack.results import Approximation, Best, Estimate, Explanation, Profile, Progress
 from backtrack.verbs.count import count, profile
 from backtrack.verbs.enumerate import first, solutions, walk
+from backtrack.verbs.histogram import histogram
 from backtrack.verbs.optimize import maximize, minimize
 from backtrack.verbs.solve import solve
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from backtrack.verbs.each import each
     from backtrack.verbs.estimate import estimate
     from backtrack.verbs.explain import explain
+    from backtrack.verbs.sample import sample
 
 __all__ = [
     "Approximation",
@@ -40,9 +42,11 @@ __all__ = [
     "estimate",
     "explain",
     "first",
+    "histogram",
     "maximize",
     "minimize",
     "profile",
+    "sample",
     "solutions",
     "solve",
     "trace",
@@ -54,6 +58,7 @@ _LATER = {
     "each": "backtrack.verbs.each",
     "explain": "backtrack.verbs.explain",
     "estimate": "backtrack.verbs.estimate",
+    "sample": "backtrack.verbs.sample",
     "trace": "backtrack.tree",
     "Tree": "backtrack.tree",
 }

@@ -1,6 +1,6 @@
 """The contract between a plugin and the engines."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from backtrack.errors import undecorated
@@ -63,7 +63,10 @@ class Problem:
         return 1
 
     def objective(self, x: Prefix, /) -> Any:
-        """Return the value of the solution `x`, for `maximize` and `minimize`."""
+        """Return the value of the solution `x`, for `maximize`, `minimize` and `histogram`.
+
+        With a `merge_key` it is also asked of other nodes, for the value so far.
+        """
         raise NotImplementedError
 
     def upper_bound(self, x: Prefix, /) -> Any:
@@ -72,6 +75,14 @@ class Problem:
 
     def lower_bound(self, x: Prefix, /) -> Any:
         """Return a value that no solution at or below `x` falls under."""
+        raise NotImplementedError
+
+    def merge_key(self, x: Prefix) -> Hashable:
+        """Return all that matters below `x`. By default that is whatever the other hooks read of the state and of `x`.
+
+        Two nodes on one level with equal keys must have the same continuations, in the same order and with the same
+        weights, and `objective` must differ between their solutions as it does between the two nodes.
+        """
         raise NotImplementedError
 
     def decode(self, x: Prefix, /) -> Any:

@@ -21,6 +21,8 @@ class Profile:
     """`"native"` if compiled code visited most of the nodes."""
     complete: bool = True
     """False if the search was cut short, so that the tree is larger than this."""
+    states: tuple[int, ...] | None = attrs.field(default=None, eq=False)
+    """The distinct states on each level, if equal ones were merged."""
 
     @property
     def nodes(self) -> int:
@@ -146,11 +148,13 @@ class Explanation:
     """Whether machine code does most of the work."""
     parallel: bool
     merged: bool = False
-    """Whether equal states are searched only once. They never are: every node is visited."""
+    """Whether equal states are searched only once."""
     engine_reason: str | None = None
     """Why it is interpreted or, if it is compiled, why some of the work went back to the interpreter."""
     parallel_reason: str | None = None
     """Why it stays on one core."""
+    merge_reason: str | None = None
+    """Why every node is visited."""
     questions: tuple[str, ...] = ()
     """What looks like a slip, such as a method whose name is nearly that of a hook."""
 
@@ -162,5 +166,5 @@ class Explanation:
                 f" Now and then it is interpreted: {self.engine_reason}" if self.engine_reason else ""
             )
         cores = "runs on all cores." if self.parallel else f"runs on one core, because {self.parallel_reason}."
-        states = "merges equal states." if self.merged else "visits every node: equal states are not merged."
+        states = "merges equal states." if self.merged else f"visits every node, because {self.merge_reason}."
         return "\n".join([f"{self.name} {engine}", f"It {cores}", f"It {states}", *self.questions])

@@ -53,6 +53,7 @@ def sweep(
     """Yield the runs, one problem after another. Each maker, such as a plugin, turns a value into a problem.
 
     `values` may be endless. With `first`, a run ends at its first solution. `options` are `engine` and `workers`.
+    States are not merged, so that the times are those of the whole trees.
     """
     measure, goal = (_first, First()) if first else (_count, Count())
     baseline: list[int] = []
@@ -64,7 +65,7 @@ def sweep(
                     Search(SearchSpec(problem, goal, "native"))
             started = time.perf_counter()
             try:
-                solutions, nodes = measure(problem, timeout=timeout, **options)
+                solutions, nodes = measure(problem, timeout=timeout, **{"merge": False, **options})
             except Timeout:
                 nodes = None
             seconds = time.perf_counter() - started

@@ -68,7 +68,8 @@ def _compile(kernel: object, flags: Set[str]) -> Program:
         translator = _translate(environment, "run")
         text = str(translator.ir)
         layout = _layout(environment)
-        proven = "watches" in inference.flags and "side effects" not in inference.flags and _prove(environment)
+        claims = hasattr(kernel, "claim") and "watches" in inference.flags and "side effects" not in inference.flags
+        proven = claims and _prove(environment)
     if proven:
         inference.flags.add("proven")
     fields = environment.fields

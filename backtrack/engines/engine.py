@@ -18,6 +18,10 @@ class Engine(Protocol):
         """How deep the search is now."""
 
     @property
+    def node(self) -> tuple[Any, ...]:
+        """Where the search is now. After a slice that has ended with enough solutions, that is the last of them."""
+
+    @property
     def solutions(self) -> int:
         """The sum of the weights since `load`."""
 

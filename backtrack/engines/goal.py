@@ -32,6 +32,14 @@ class Goal:
     """Whether the caller's code runs after each report, and so may change what the hooks read."""
     single: ClassVar[bool] = False
     """Whether the search ends with its first report."""
+    tallies: ClassVar[bool] = False
+    """Whether the weights of the solutions are added up for each value of the objective."""
+    merges: ClassVar[bool] = False
+    """Whether the result can be had from merged states."""
+    ranks: ClassVar[bool] = False
+    """Whether that takes the solutions by their ranks in the order of the search, and so the graph of all states."""
+    sign: ClassVar[int] = 1
+    """What makes a cost of the objective."""
 
     incumbent: tuple[Any] | None
     """The best value so far, in a tuple, if the goal optimises."""
@@ -54,7 +62,20 @@ class Goal:
 
 class Count(Goal):
     name = "count"
-    any_order = True
+    any_order = merges = True
+
+
+class Histogram(Goal):
+    name = "histogram"
+    tallies = merges = True
+
+    def prepare(self, problem: Problem) -> None:
+        require(problem, "objective")
+
+
+class Sample(Goal):
+    name = "sample"
+    merges = ranks = True
 
 
 class List(Goal):
@@ -95,7 +116,7 @@ class Walk(Trace):
 class Optimize(Goal):
     """Branch and bound. Only a better value replaces the incumbent, so the earliest best solution is kept."""
 
-    optimizes = True
+    optimizes = merges = True
     bound_hook: ClassVar[str]
 
     def __init__(self) -> None:
@@ -122,6 +143,7 @@ class Optimize(Goal):
 
 class Maximize(Optimize):
     name, bound_hook = "maximize", "upper_bound"
+    sign = -1
 
     def improves(self, value: Any, incumbent: Any) -> Any:
         return value > incumbent

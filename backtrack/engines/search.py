@@ -118,6 +118,10 @@ class Search:
         return self._active.level
 
     @property
+    def node(self) -> tuple[Any, ...]:
+        return self._active.node
+
+    @property
     def interpreting(self) -> bool:
         return self._active is not self._native
 

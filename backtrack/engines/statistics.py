@@ -1,6 +1,9 @@
 """The sums over some stretch of a tree."""
 
+from collections import Counter
+from collections.abc import Mapping
 from itertools import zip_longest
+from typing import Any
 
 import attrs
 
@@ -18,6 +21,8 @@ class Statistics:
     native_nodes: int = 0
     """How many of the nodes compiled code visited."""
     mems: int = 0
+    histogram: Mapping[Any, int] = attrs.Factory(dict)
+    """The weight of the solutions with each value of the objective, if the goal tallies."""
 
     @property
     def nodes(self) -> int:
@@ -35,10 +40,17 @@ class Statistics:
             later.best if improved else self.best,
             self.native_nodes + later.native_nodes,
             self.mems + later.mems,
+            _added(self.histogram, later.histogram) if later.histogram else self.histogram,
         )
 
 
 NOTHING = Statistics()
+
+
+def _added(histogram: Mapping[Any, int], later: Mapping[Any, int]) -> Mapping[Any, int]:
+    both = Counter(histogram)
+    both.update(later)
+    return both
 
 
 def trimmed(levels: list[int]) -> tuple[int, ...]:

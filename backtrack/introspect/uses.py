@@ -14,6 +14,7 @@ from backtrack.introspect.source import Definition, definition
 _READERS = frozenset({"len", "enumerate", "zip", "sum", "min", "max", "any", "all", "sorted", "reversed"})
 _BLIND_FUNCTIONS = frozenset({"len", "bool", "sorted", "min", "max"})
 _BLIND_METHODS = frozenset({"add", "remove", "discard", "clear", "isdisjoint", "issubset", "issuperset"})
+_SET_OPERATORS = ast.BitOr, ast.BitAnd, ast.BitXor, ast.Sub
 _SET_MAKERS = frozenset({"set", "frozenset"})
 _STRING_MAKERS = frozenset({"str", "chr", "repr", "bin", "hex", "format", "bytes"})
 
@@ -63,7 +64,13 @@ class Use(NamedTuple):
         parent = self.parents[self.whole]
         if isinstance(parent, ast.Attribute) and parent.attr in ("get", "pop", "setdefault"):
             return self.depth + bool(getattr(self.parents[parent], "args", None))
-        return math.inf if _is_blind(self.whole, parent) else self.depth
+        whole: ast.AST = self.whole
+        while isinstance(parent, ast.BinOp) and isinstance(parent.op, _SET_OPERATORS):
+            whole, parent = parent, self.parents[parent]
+        is_put_back = isinstance(parent, ast.Assign) and [ast.unparse(self.whole)] == list(
+            map(ast.unparse, parent.targets)
+        )
+        return math.inf if is_put_back or _is_blind(whole, parent) else self.depth
 
     @property
     def shows_keys_from(self) -> float:

@@ -27,6 +27,7 @@ HOOKS = {
     "objective": ("x",),
     "upper_bound": ("x",),
     "lower_bound": ("x",),
+    "merge_key": ("x",),
     "decode": ("x",),
     "render": ("x",),
     "name_choice": ("x", "value"),

@@ -122,15 +122,23 @@ class Checkpoint:
         if isinstance(part, Piece):
             return "piece", *part
         best = encode_best(self._state, part.best)
-        return "sums", best, part.levels, part.solutions, part.tests, part.native_nodes, part.mems
+        return (
+            "sums",
+            best,
+            part.levels,
+            part.solutions,
+            part.tests,
+            part.native_nodes,
+            part.mems,
+            *part.histogram.items(),
+        )
 
     def _decoded(self, kind: str, *fields: Any) -> Any:
         if kind == "piece":
             return Piece(*fields)
-        best, levels, solutions, tests, native_nodes, mems = fields
-        return Statistics(
-            levels, solutions, tests, decode_best(self._state, best and SolutionRef(*best)), native_nodes, mems
-        )
+        best, levels, solutions, tests, native_nodes, mems, *histogram = fields
+        best = decode_best(self._state, best and SolutionRef(*best))
+        return Statistics(levels, solutions, tests, best, native_nodes, mems, dict(histogram))
 
     def _write(self, given: int) -> None:
         if self._saved == (self._marked, given) or self._order.unconfirmed or (self.pinned and self.position.rest):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import numbers
 from collections.abc import Callable, Iterable
 from os import PathLike
 from typing import TYPE_CHECKING, Any, TypedDict, get_args
@@ -30,6 +32,8 @@ class Keywords(TypedDict, total=False):
     progress: Listener
     checkpoint: str | PathLike[str] | None
     executor: Executor | None
+    merge: bool | None
+    memory: int | None
 
 
 @attrs.frozen
@@ -50,6 +54,10 @@ class Options:
     """A file in which the search is saved as it goes, and from which it resumes."""
     executor: Executor | None = None
     """A `concurrent.futures.Executor` to do the work."""
+    merge: bool | None = None
+    """Whether to search only once below nodes that are in the same state. By default, where that is safe and pays."""
+    memory: int | None = None
+    """The most bytes for merged states. By default that is half of what the process may use."""
 
     @classmethod
     def of(cls, verb: str, keywords: Keywords, without: tuple[str, ...] = ()) -> Options:
@@ -69,6 +77,10 @@ class Options:
             raise OptionError(f"progress must be True or a function of one argument, not {self.progress!r}")
         if not (self.checkpoint is None or isinstance(self.checkpoint, str | PathLike)):
             raise OptionError(f"checkpoint must be the path of a file, not {self.checkpoint!r}")
+        if not (self.merge is None or isinstance(self.merge, bool)):
+            raise OptionError(f"merge must be True, False or None, not {self.merge!r}")
+        if self.memory is not None and not (isinstance(self.memory, numbers.Real) and 0 <= self.memory < math.inf):
+            raise OptionError(f"memory must be a number of bytes from 0 up, not {self.memory!r}")
         if self.executor is not None and not hasattr(self.executor, "submit"):
             raise OptionError(f"executor must be a concurrent.futures.Executor, not {self.executor!r}")
         if hasattr(self.executor, "get_executor"):

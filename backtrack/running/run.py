@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, Self
 
 import attrs
 
 from backtrack.engines.goal import Goal
+from backtrack.engines.piece import Piece
 from backtrack.engines.statistics import NOTHING, Statistics
 from backtrack.engines.tiering import MIN_JOB_TO_OVERHEAD
 from backtrack.errors import HistoryDependent, NotDistributable, Timeout, WorkerError
@@ -21,8 +22,13 @@ from backtrack.running.options import Options
 from backtrack.running.scheduler import Scheduler
 
 if TYPE_CHECKING:
+    from backtrack.engines.merging.graph import Graph
     from backtrack.running.checkpoint import Checkpoint
+    from backtrack.running.merging import Merging
     from backtrack.running.remaining import RemainingEstimator
+
+MERGE_AFTER = 0.08
+"""The seconds before a search is worth a thought of merging, unless that is asked for."""
 
 
 class Run:
@@ -55,6 +61,9 @@ class Run:
         self._checkpoint: Checkpoint | None = None
         self._remaining: RemainingEstimator | None = None
         self._started = False
+        self.merging: Merging | None = None
+        self._merges = goal.merges and options.merge is not False and not mems
+        self.wants_pause: Callable[[], bool] = bool
         self._changed = scheduler.search.state.history.reach.shared_watch if goal.lazy else None
         self.monitor.status = self._status
         if self.monitor.reports or options.checkpoint is not None:
@@ -77,12 +86,40 @@ class Run:
         try:
             self.scheduler.__exit__(kind, error, traceback)
         finally:
+            if self.merging:
+                self.merging.close()
             if self._checkpoint:
                 self._checkpoint.close(self.given - self._marked)
 
     @property
     def done(self) -> bool:
         return self._frontier.done
+
+    @property
+    def node(self) -> tuple[Any, ...]:
+        """Where the search is, or the earliest of its workers was when it set out."""
+        if not self.scheduler.idle:
+            return self.scheduler.search.node
+        return next((part.prefix for part in self._frontier.position().rest if isinstance(part, Piece)), ())
+
+    @property
+    def states(self) -> tuple[int, ...] | None:
+        """The states on each level, if it is the merged search that has finished."""
+        levels = self.merging and self.merging.result and self.merging.levels
+        return tuple(levels.states) if levels else None
+
+    @property
+    def graph(self) -> Graph | None:
+        levels = self.merging and self.merging.result and self.merging.levels
+        return levels.graph if levels else None
+
+    def start_over(self) -> None:
+        """Search again from the start, on the spot and without merging, so that a pause is at `node`."""
+        search = self.scheduler.search
+        self.scheduler.drop_work()
+        search.reset(anew=search.state.set_order == "matters" and search.state.history.has_sets)
+        self._mark, self._merges = self._first, False
+        self._frontier = Frontier.at(self.goal, self._mark)
 
     def statistics(self) -> Statistics:
         return self.scheduler.statistics(self._frontier)
@@ -101,7 +138,7 @@ class Run:
             if self._started or not (self._checkpoint or self.goal.traces):  # these get on, however short the time
                 self._look_up()
             self._started = True
-            if reports := self._advance():
+            if not self._merge() and (reports := self._advance()):
                 yield reports
         self._move_mark()
         if (failure := self._frontier.found.failure) and self.solutions() < self.wanted:
@@ -130,11 +167,25 @@ class Run:
 
     def _has_enough(self) -> bool:
         frontier, scheduler = self._frontier, self.scheduler
-        if frontier.done:
+        if frontier.done or self.wants_pause():
             return True
-        return (self.wanted < ENDLESS and scheduler.solutions(frontier) >= self.wanted) or (
+        return (self.wanted != ENDLESS and scheduler.solutions(frontier) >= self.wanted) or (
             self.nodes < ENDLESS and self._reported >= self.given and scheduler.nodes(frontier) >= self.nodes
         )
+
+    def _merge(self) -> bool:
+        """Offer the merged search a turn, and tell whether it has taken it."""
+        if not (self._merges and (self.merging or self.scheduler.options.merge or self.monitor.seconds > MERGE_AFTER)):
+            return False
+        if not self.merging:
+            from backtrack.running.merging import Merging
+
+            self.merging = Merging(self)
+        taken = self.merging.turn()
+        if result := self.merging.result:
+            self.scheduler.drop_work()
+            self._frontier = Frontier.at(self.goal, Position(result, ()))
+        return taken
 
     def _advance(self) -> list[Any]:
         """Get on a little, and return the reports that are new to the caller."""
@@ -219,7 +270,7 @@ class Run:
         """Where a search may end at any moment, or a bound prunes it, nothing honest can be said of what is left."""
         goal = self.goal
         if self.monitor.reports and not (
-            goal.single or goal.traces or getattr(goal, "bounded", False) or self.wanted < ENDLESS
+            goal.single or goal.traces or getattr(goal, "bounded", False) or self.wanted != ENDLESS
         ):
             from backtrack.running.remaining import RemainingEstimator
 
@@ -236,4 +287,5 @@ class Run:
     def _status(self) -> Progress:
         statistics = self.statistics()
         share = self._remaining.share(statistics.nodes) if self._remaining else None
-        return self.scheduler.status(statistics, share, self.done)
+        status = self.scheduler.status(statistics, share, self.done)
+        return self.merging.status(status) if self.merging else status

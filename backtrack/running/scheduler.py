@@ -121,10 +121,15 @@ class Scheduler:
             except (HistoryDependent, NotDistributable) as setback:
                 self.recover(setback)
 
+    def drop_work(self) -> None:
+        """Drop all work under way. Any more is done on the spot."""
+        self._shut_down()
+        self._job, self._alone = None, True
+
     def recover(self, setback: HistoryDependent | NotDistributable, interpret: bool = False) -> None:
         """Drop all work under way, and go on alone. If the caller insists on more, raise an error that says why."""
-        self._shut_down()
-        self._job, self._alone, self._reason = None, True, str(setback)
+        self.drop_work()
+        self._reason = str(setback)
         if isinstance(setback, NotDistributable):
             if self.options.executor is not None:
                 raise WorkerError(str(setback)) from setback.__cause__
@@ -195,7 +200,7 @@ class Scheduler:
     def _step(self, job: Job, frontier: Frontier) -> None:
         if frontier.nodes < ENDLESS:
             job.nodes = max(frontier.nodes - self.nodes(frontier), 1)
-        if frontier.wanted < ENDLESS:
+        if frontier.wanted != ENDLESS:
             job.wanted = frontier.wanted - self.solutions(frontier)
         try:
             job.step()

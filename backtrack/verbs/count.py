@@ -31,9 +31,13 @@ def profile(problem: Problem, mems: bool = False, **options: Unpack[Keywords]) -
     if mems and given.engine == "native":
         raise OptionError("only the interpreter counts mems: engine must be 'auto' or 'python', not 'native'")
 
+    if mems and given.merge:
+        raise OptionError("mems are those of the whole tree, so they cannot be counted with merge=True")
+
     def result(sums: Statistics, complete: bool) -> Profile:
         engine = "native" if 2 * sums.native_nodes >= sums.nodes - len(given.prefix) > 0 else "python"
-        return Profile(sums.levels, sums.solutions, sums.tests, sums.mems if mems else None, engine, complete)
+        accesses = sums.mems if mems else None
+        return Profile(sums.levels, sums.solutions, sums.tests, accesses, engine, complete, run.states)
 
     with Run(problem, Count(), given, mems=bool(mems)) as run:
         run.monitor.partial = lambda: result(run.statistics(), False)

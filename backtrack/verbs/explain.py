@@ -1,8 +1,9 @@
 """`explain`: how a plugin will run, and which of its lines stands in the way of more."""
 
+import contextlib
 import time
 
-from backtrack.engines.goal import Count, First, Goal, List, Maximize, Minimize, Solve
+from backtrack.engines.goal import Count, First, Goal, Histogram, List, Maximize, Minimize, Sample, Solve
 from backtrack.engines.piece import Piece
 from backtrack.engines.search import Search, SearchSpec
 from backtrack.errors import HistoryDependent, NotCompilable, NotDistributable, OptionError
@@ -11,19 +12,23 @@ from backtrack.problem import Problem
 from backtrack.results import Explanation
 from backtrack.running.frontier import Frontier
 from backtrack.running.job import Job, Traversal
+from backtrack.running.options import Options
+from backtrack.running.run import Run
 from backtrack.running.shipment import shipment_for
 
 TRIAL = 0.5
 """The most seconds of the search that are run."""
+MERGING_TRIAL = 1.0
+"""The same for the search that shows whether states are merged."""
 GOALS: dict[str, type[Goal]] = {"solutions": List} | {
-    goal.name: goal for goal in (Count, First, Solve, Maximize, Minimize)
+    goal.name: goal for goal in (Count, First, Solve, Maximize, Minimize, Histogram, Sample)
 }
 
 
 def explain(problem: Problem, verb: str = "count") -> Explanation:
-    """Tell whether a search with this verb will be compiled and use all cores and, if not, why not.
+    """Tell whether a search with this verb will be compiled, use all cores and merge equal states and, if not, why not.
 
-    It runs the first half second of the search. What shows only later is in the `reason` of a `Progress`.
+    It runs the first second or so of the search. What shows only later is in the `reason` of a `Progress`.
     """
     if verb not in GOALS:
         raise OptionError(f"verb must be one of {', '.join(GOALS)}, not {verb!r}")
@@ -42,6 +47,7 @@ def explain(problem: Problem, verb: str = "count") -> Explanation:
     sums = frontier.found.statistics
     compiled = 2 * sums.native_nodes >= sums.nodes and search.tiering.compiled
     alone = alone or (search.obstacle.reason if search.obstacle else None)
+    unmerged = alone or _why_unmerged(problem, GOALS[verb]())
     if not (alone or compiled):
         try:
             shipment_for(search).require_spec()
@@ -54,7 +60,28 @@ def explain(problem: Problem, verb: str = "count") -> Explanation:
         engine_reason=refusal or search.tiering.reason,
         parallel_reason=alone,
         questions=tuple(it.question for it in misspelt_hooks(problem)),
+        merged=not unmerged,
+        merge_reason=unmerged,
     )
+
+
+def _why_unmerged(problem: Problem, goal: Goal) -> str | None:
+    """Begin the search as its verb would, until it is plain whether the merged search wins."""
+    if not goal.merges:
+        return "this kind of search has no use for merged states"
+    with Run(problem, goal, Options(workers=1)) as run, contextlib.suppress(Exception):  # the verb will raise it
+
+        def is_decided() -> bool:
+            merging = run.merging
+            searched = run.scheduler.search.tiering.seconds + (merging.seconds if merging else 0)
+            return searched > MERGING_TRIAL or bool(merging and merging.obstacle)
+
+        run.wants_pause = is_decided
+        run.finish()
+        if (merging := run.merging) and (merging.result or merging.obstacle or (merging.pays and not run.done)):
+            return merging.obstacle
+        return "it is over before merging would pay" if run.done else "merging has not been seen to pay"
+    return "a hook raises an exception"
 
 
 def _trial(search: Search, frontier: Frontier) -> None:

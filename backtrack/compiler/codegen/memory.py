@@ -47,6 +47,7 @@ class Memory:
         self.flow, self.ir, self.inference, self.effects = flow, flow.ir, flow.inference, effects
         self.regions = Regions(flow)
         self.checksum = Checksum(self.ir, self.ir.emit(f"load i64, ptr {self.ir.offset('%root', CHECKSUM)}"))
+        self.on_view_read: Callable[[Value, Value], None] = lambda view, position: None
         self._watches_all = "watch all" in self.inference.flags
 
     def length(self, sequence: Value) -> Value:
@@ -72,6 +73,7 @@ class Memory:
         """Return the element at a position that is known to be within bounds."""
         if isinstance(sequence.type, View):
             self.effects.end_attempt()
+            self.on_view_read(sequence, position)
         kind = list_of(sequence)
         return self.ir.load(self.address(sequence, position), kind.cell.type, self.ir.tag(kind.root))
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from types import FunctionType
 from typing import Any
 
+from backtrack.compiler.lowering import intrinsics, records
 from backtrack.compiler.lowering.attributes import construct, method
 from backtrack.compiler.lowering.frames import Closure, Consumer, Frame, Generator, Variable, is_generator, is_linear
-from backtrack.compiler.lowering.intrinsics import RULES
 from backtrack.compiler.lowering.iteration import fixed_sizes
 from backtrack.compiler.lowering.kinds import class_of, consists_of
 from backtrack.compiler.lowering.translator import Translator
@@ -21,6 +21,7 @@ from backtrack.introspect.source import definition
 
 Keywords = Mapping[str, Value]
 
+RULES = intrinsics.RULES | records.RULES
 DEEPEST_RECURSION = 16
 """A function that calls itself is inlined so many times, and then the code bails out."""
 

@@ -1,5 +1,6 @@
 """The compiled engine: it runs a kernel on a piece of the tree, a slice at a time."""
 
+import collections
 import copy
 import itertools
 import time
@@ -76,6 +77,10 @@ class NativeEngine:
         return int(self._instance["replay" if self._instance["resuming"] else "level"])
 
     @property
+    def node(self) -> tuple[Any, ...]:
+        return tuple(self._instance.read("x", self.level))
+
+    @property
     def solutions(self) -> int:
         return int(self._instance["solutions"])
 
@@ -128,7 +133,7 @@ class NativeEngine:
         instance = self._instance
         levels = trimmed(list(instance.read("levels", self._written())))
         tests = instance["rejected"] + self.nodes - (self.nodes > 0 and not self._start[0].visited)
-        return Statistics(levels, self.solutions, tests, self._best, self.nodes)
+        return Statistics(levels, self.solutions, tests, self._best, self.nodes, histogram=self._histogram.copy())
 
     def stop(self) -> Piece | None:
         piece = self._start[0]
@@ -177,6 +182,7 @@ class NativeEngine:
         if self._goal.optimizes:
             instance.set(incumbent=incumbent)
         self.done, self.nodes = False, 0
+        self._histogram = collections.Counter[Any]()
 
     def _written(self) -> int:
         """Return a level from which on no node has been counted. Below the loaded node, no level is left out."""
@@ -219,6 +225,9 @@ class NativeEngine:
         if instance["unbalanced"]:
             raise Unbalanced
         self.nodes, self.done = instance["nodes"], bool(instance["done"])
+        if self._goal.tallies:
+            for (value, weight), times in collections.Counter(instance.read("tallied", instance["note_count"])).items():
+                self._histogram[value] += weight * times
 
     def _pace(self, shortfall: float, nodes: int) -> None:
         """Size the next slice, and the next subtrees for the batched kernel, by how this one went."""
@@ -231,7 +240,7 @@ class NativeEngine:
 
     def _found(self) -> list[Any]:
         instance = self._instance
-        if not (count := instance["note_count"]):
+        if not (count := instance["note_count"]) or self._goal.tallies:
             return []
         notes = instance.read("notes", count)
         if self._goal.traces:

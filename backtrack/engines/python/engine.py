@@ -50,6 +50,10 @@ class PythonEngine:
         return self.goal.lazy and (self.watched or not self.state.history.unobserved)
 
     @property
+    def node(self) -> tuple[Any, ...]:
+        return tuple(self.state.x)
+
+    @property
     def is_diving(self) -> bool:
         """Whether the search has hardly turned back yet, and is drawing from a lazy domain."""
         return self.nodes < 2 * self.level and any(getattr(it, "positions", None) for it in self._untried[-2:])
@@ -72,6 +76,7 @@ class PythonEngine:
         self._levels: list[int] = []
         self._found: list[Any] = []
         self._best: Best | None = None
+        self._histogram: dict[Any, int] = {}
         self._error: Exception | None = None
         self._offered = 0  # the candidates of short domains, counted as they are taken
         self._tests = itertools.count()  # those of the others, counted as they are tried
@@ -123,7 +128,7 @@ class PythonEngine:
     def statistics(self) -> Statistics:
         waiting = sum(operator.length_hint(it) for it in self._untried if type(it) is not Paced)
         tests = self._offered - waiting + domains.peek(self._tests)
-        return Statistics(trimmed(self._levels), self.solutions, tests, self._best)
+        return Statistics(trimmed(self._levels), self.solutions, tests, self._best, histogram=self._histogram.copy())
 
     def stop(self) -> Piece | None:
         if self._error:
@@ -204,6 +209,9 @@ class PythonEngine:
         goal, problem = self.goal, self.state.problem
         weight = problem.weight(x)
         self.solutions += weight if type(weight) is int else as_weight(weight)
+        if goal.tallies:
+            value = problem.objective(x)
+            self._histogram[value] = self._histogram.get(value, 0) + as_weight(weight)
         if goal.accepts(problem, x):
             if not (goal.optimizes and goal.incumbent):
                 self._found.append(tuple(x))

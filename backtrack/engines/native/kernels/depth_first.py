@@ -96,6 +96,7 @@ class DepthFirstKernel(Undo):
         self.rejected = LEAST
         self.found: Any = Reserve(BATCH + size)
         self.notes: Any = Reserve(BATCH + 1)  # each solution's length, or each event's level and mark
+        self.tallied: Any = Reserve(BATCH + 1)  # each solution's objective and weight
         self.found_count = self.note_count = 0
 
     @unchecked
@@ -204,7 +205,12 @@ class DepthFirstKernel(Undo):
 
     @unchecked
     def record(self, x: Any) -> None:
-        self.solutions = add(self.solutions, self.weight(x))
+        weight = self.weight(x)
+        self.solutions = add(self.solutions, weight)
+        if self.goal.tallies:
+            self.tallied[self.note_count] = self.problem.objective(x), weight
+            require_readable(self.tallied[self.note_count], "objective")
+            self.note(0, 0)
         if self.solutions >= self.enough and self.limited:
             self.fuel = 0
         if self.goal.accepts(self.problem, x):

@@ -1,0 +1,304 @@
+"""Rules that pack values of any type into plain memory, and unpack them again. Equal bytes mean equal values."""
+
+import collections
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from backtrack.compiler.codegen.memory import list_of, require_storable
+from backtrack.compiler.codegen.ssa import PendingEdges
+from backtrack.compiler.lowering.translator import Translator
+from backtrack.compiler.signals import Unsupported
+from backtrack.compiler.stdlib import records, tables
+from backtrack.compiler.types.environment import Field
+from backtrack.compiler.types.types import (
+    CHANGED,
+    GREATEST,
+    RESIZED,
+    STATE,
+    Int,
+    List,
+    Nothing,
+    Static,
+    Struct,
+    Text,
+    Type,
+    Union,
+    Value,
+    bundle,
+    known,
+    stride,
+    unbundle,
+    within,
+)
+
+ADDRESS, LENGTH, TAG = Int(0, GREATEST), Int(0, (1 << 16) - 1), Int(0, 255)
+HAS_SETS = "packs sets"
+"""The flag that says that the state as a key cannot be unpacked."""
+_ODD = 0x9E3779B97F4A7C15
+
+
+class _Cursor:
+    """A place in a record that moves on with each read or write."""
+
+    def __init__(self, t: Translator, start: Value) -> None:
+        self.t, self.ir = t, t.ir
+        self._place = t.ir.variable("ptr")
+        self._tag = ", align 1" + t.ir.tag(records)
+        t.ir.do(f"store ptr {_pointer(t, start)}, ptr {self._place}")
+
+    def address(self) -> Value:
+        return Value(ADDRESS, (self.ir.emit(f"ptrtoint ptr {self.advance(0)} to i64"),))
+
+    def advance(self, size: object) -> str:
+        """Move on by some bytes, and return where they start."""
+        start = self.ir.emit(f"load ptr, ptr {self._place}")
+        self.ir.do(f"store ptr {self.ir.offset(start, size)}, ptr {self._place}")
+        return start
+
+    def changing_parts(self, value: Value, visit: Callable[[Value], None]) -> None:
+        """Visit the lists that are changed in place, in a value that is never replaced."""
+        kind = value.type
+        if not _changes(kind):
+            return
+        if isinstance(kind, Union):
+            self.t.flow.split(value, lambda member: self.changing_parts(member, visit))
+        elif isinstance(kind, Struct):
+            self.struct(value, lambda item: self.changing_parts(item, visit))
+        elif isinstance(kind, List) and CHANGED not in kind.flags:
+            self.each(value, lambda index: self.changing_parts(self.t.memory.element(value, index), visit))
+        else:
+            visit(value)
+
+    def struct(self, value: Value, visit: Callable[[Value], None]) -> None:
+        for item in unbundle(value):
+            visit(item)
+
+    def each(self, sequence: Value, visit: Callable[[Value], None]) -> None:
+        ir, [length], counter = self.ir, self.t.memory.length(sequence).parts, self.ir.variable("i64")
+        ir.do(f"store i64 0, ptr {counter}")
+
+        def turn(out: PendingEdges) -> None:
+            index = ir.emit(f"load i64, ptr {counter}")
+            self.t.flow.branch_if(ir.boolean(ir.emit(f"icmp ult i64 {index}, {length}")), out)
+            visit(Value(Int(), (index,)))
+            ir.do(f"store i64 {ir.emit(f'add nuw i64 {index}, 1')}, ptr {counter}")
+
+        self.t.flow.loop((), turn)
+
+    def size_of(self, sequence: Value) -> str:
+        """Return the bytes of a string, or of a list's elements."""
+        if isinstance(sequence.type, Text):
+            return self.ir.emit(f"mul i64 {sequence.parts[1]}, 4")
+        return self.ir.emit(f"mul i64 {self.t.memory.length(sequence).parts[0]}, {stride(list_of(sequence).cell.type)}")
+
+    def copy(self, target: str, source: str, size: str) -> None:
+        self.ir.call("llvm.memcpy.p0.p0.i64", "void", f"ptr {target}", f"ptr {source}", f"i64 {size}", "i1 false")
+
+
+class _Writer(_Cursor):
+    """Only what lies in lists and strings is checked against the end, so there must be some room beyond that."""
+
+    def __init__(self, t: Translator, start: Value, end: Value, as_key: bool) -> None:
+        super().__init__(t, start)
+        self._end, self._as_key = _pointer(t, end), as_key
+
+    def write(self, value: Value) -> None:
+        match kind := value.type:
+            case Union():
+                self.write(Value(TAG, value.parts[:1]))
+                self.t.flow.split(value, self.write)
+            case Struct():
+                self.struct(value, self.write)
+            case List():
+                self._length(self.t.memory.length(value))
+                self._elements(value)
+            case Text():
+                self._length(Value(Int(), value.parts[1:]))
+                self.copy(self._room(size := self.size_of(value)), value.parts[0], size)
+            case _:
+                self.ir.store(self.advance(stride(kind)), value, self._tag)
+
+    def write_contents(self, sequence: Value) -> None:
+        if RESIZED in list_of(sequence).flags:
+            self._length(self.t.memory.length(sequence))
+        self._elements(sequence)
+
+    def struct(self, value: Value, visit: Callable[[Value], None]) -> None:
+        if self._as_key and isinstance(value.type, Struct) and issubclass(value.type.cls, tables.FrozenSet):
+            self.t.inference.note(self.t.inference.flags, HAS_SETS)
+            self.write(self.t.run(records.in_order, value))
+        else:
+            super().struct(value, visit)
+
+    def _length(self, length: Value) -> None:
+        self.ir.guard(self.ir.emit(f"icmp ule i64 {length.parts[0]}, {LENGTH.high}"), "a list is too long to merge")
+        self.write(Value(LENGTH, length.parts))
+
+    def _elements(self, sequence: Value) -> None:
+        memory = self.t.memory
+        if _is_flat(list_of(sequence)):
+            self.copy(self._room(size := self.size_of(sequence)), memory.elements(sequence), size)
+            return
+
+        def write_element(index: Value) -> None:
+            self._room("0")
+            self.write(memory.element(sequence, index))
+
+        self.each(sequence, write_element)
+
+    def _room(self, size: str) -> str:
+        start = self.advance(size)
+        self.ir.guard(self.ir.emit(f"icmp ule ptr {self.advance(0)}, {self._end}"), "a state is too large to merge")
+        return start
+
+
+class _Reader(_Cursor):
+    def read(self, kind: Type) -> Value:
+        flow, memory = self.t.flow, self.t.memory
+        match kind:
+            case Union():
+                tagged = Value(kind, (*self.read(TAG).parts, *["undef"] * (len(kind.registers) - 1)))
+                return flow.split(tagged, lambda member: flow.convert(self.read(member.type), kind))
+            case Struct():
+                return bundle(list(map(self.read, kind.items)), kind.cls, kind.names)
+            case List():
+                self._elements(fresh := memory.blank(kind, self.read(LENGTH)))
+                return fresh
+            case Text():
+                [length] = self.read(LENGTH).parts
+                size = self.size_of(Value(kind, ("null", length)))
+                self.copy(string := memory.regions.allocate("heap", size), self.advance(size), size)
+                return Value(kind, (string, length))
+            case Static():
+                return Value(kind)
+        return self.ir.load(self.advance(stride(kind)), kind, self._tag)
+
+    def read_contents(self, sequence: Value) -> None:
+        if RESIZED in list_of(sequence).flags:
+            memory, length = self.t.memory, self.read(LENGTH)
+            memory.resize(memory.make_room(sequence, length), length)
+        self._elements(sequence)
+
+    def read_element(self, sequence: Value, index: Value) -> None:
+        kind = list_of(sequence)
+        value = self.read(kind.cell.type)
+        self.ir.store(self.t.memory.address(sequence, index), value, self.ir.tag(kind.root))
+
+    def _elements(self, sequence: Value) -> None:
+        if _is_flat(list_of(sequence)):
+            self.copy(self.t.memory.elements(sequence), self.advance(size := self.size_of(sequence)), size)
+        else:
+            self.each(sequence, lambda index: self.read_element(sequence, index))
+
+
+def _pack(t: Translator, value: Value, start: Value, end: Value) -> Value:
+    require_storable(value.type)
+    (writer := _Writer(t, start, end, as_key=True)).write(value)
+    return writer.address()
+
+
+def _unpack(t: Translator, values: Value, index: Value, start: Value) -> Value:
+    (reader := _Reader(t, start)).read_element(values, index)
+    return reader.address()
+
+
+def _pack_state(t: Translator, start: Value, end: Value, as_key: Value) -> Value:
+    writer = _Writer(t, start, end, bool(known(as_key)))
+    for field in _changing(t):
+        if field.assigned:
+            writer.write(t.fields.fetch(field))
+        else:
+            writer.changing_parts(t.fields.fetch(field), writer.write_contents)
+    return writer.address()
+
+
+def _unpack_state(t: Translator, start: Value) -> Value:
+    reader = _Reader(t, start)
+    for field in _changing(t):
+        if field.assigned:
+            t.fields.set(field, reader.read(field.cell.type))
+        else:
+            reader.changing_parts(t.fields.fetch(field), reader.read_contents)
+    t.memory.regions.reset("trail")
+    return reader.address()
+
+
+def _changing(t: Translator) -> list[Field]:
+    """Return the fields to pack, or decline if the copy of a list might lose that it is one with another."""
+    fields = [field for field in t.environment.fields if field.owner == STATE and field.has(CHANGED)]
+    t.inference.note(t.inference.flags, f"packs {len(fields)} fields")  # so no pass ends that has found more
+    places = [place for field in fields for place in _changed_lists(field.cell.type, field.assigned, False)]
+    times = collections.Counter(kind for kind, _, _ in places)
+    if any(replaced and (repeated or times[kind] > 1) for kind, replaced, repeated in places):
+        raise Unsupported("merging a state whose lists are both replaced and changed, and may share their contents,")
+    return fields
+
+
+def _changed_lists(kind: Type, replaced: bool, repeated: bool) -> Iterator[tuple[List, bool, bool]]:
+    """Yield each list in a type that is changed in place, whether it is replaced too, and whether it is in a list."""
+    if isinstance(kind, List):
+        if kind.root in [it.root for it in within(kind.cell.type) if isinstance(it, List)]:
+            raise Unsupported("merging a state that is nested without limit")
+        if CHANGED in kind.flags:
+            yield kind.root, replaced, repeated
+        replaced, repeated = replaced or CHANGED in kind.flags, True
+    for inner in kind.inner:
+        yield from _changed_lists(inner, replaced, repeated)
+
+
+def _changes(kind: Type) -> bool:
+    return any(isinstance(it, List) and CHANGED in it.flags for it in within(kind))
+
+
+def _is_flat(kind: List) -> bool:
+    """Tell whether a list's memory can be copied as it is: it has no addresses in it, and no gaps."""
+    element = kind.cell.type
+    return isinstance(element, Nothing) or (len(set(element.formats) - {""}) <= 1 and "P" not in element.formats)
+
+
+def _confine_views(t: Translator, window: Value, floor: Value, address: Value) -> None:
+    ir = t.ir
+
+    def check(view: Value, position: Value) -> None:
+        distance = ir.emit(f"sub i64 {view.parts[1]}, {position.parts[0]}")
+        near = ir.emit(f"icmp sle i64 {distance}, {window.parts[0]}")
+        inside = ir.emit(f"or i1 {near}, {ir.emit(f'icmp slt i64 {position.parts[0]}, {floor.parts[0]}')}")
+        with ir.unless(inside):
+            _set_word(t, address, Value(Int(), (distance,)))
+        ir.guard(inside, records.OUTSIDE_WINDOW, final=True)
+
+    t.memory.on_view_read = check
+
+
+def _pointer(t: Translator, address: Value) -> str:
+    return t.ir.emit(f"inttoptr i64 {address.parts[0]} to ptr")
+
+
+def _set_word(t: Translator, address: Value, word: Value) -> None:
+    t.ir.store(_pointer(t, address), Value(Int(), word.parts[:1]), ", align 1" + t.ir.tag(records))
+
+
+def _prefetch(t: Translator, address: Value) -> None:
+    t.ir.call("llvm.prefetch.p0", "void", f"ptr {_pointer(t, address)}", "i32 1", "i32 3", "i32 1")
+
+
+def _mixed(t: Translator, earlier: Value, word: Value) -> Value:
+    """The two halves of a product of 128 bits, one over the other."""
+    emit = t.ir.emit
+    both = emit(f"zext i64 {emit(f'xor i64 {earlier.parts[0]}, {word.parts[0]}')} to i128")
+    product = emit(f"mul i128 {both}, {_ODD}")
+    folded = emit(f"xor i128 {product}, {emit(f'lshr i128 {product}, 64')}")
+    return Value(Int(), (emit(f"trunc i128 {folded} to i64"),))
+
+
+RULES: dict[object, Callable[..., Any]] = {
+    records.word_at: lambda t, address: t.ir.load(_pointer(t, address), Int(), t.ir.tag(records)),
+    records.set_word: _set_word,
+    records.prefetch: _prefetch,
+    records.mixed: _mixed,
+    records.pack: _pack,
+    records.unpack: _unpack,
+    records.pack_state: _pack_state,
+    records.unpack_state: _unpack_state,
+    records.confine_views: _confine_views,
+}

@@ -1,0 +1,139 @@
+"""What both engines are asked to do with a level of states, and what they give back.
+
+A state stands for all the nodes of its level that have one key. Its measure says what the goal needs to know of them:
+how many they are or, if it optimises, the cost and the path of the earliest best one.
+"""
+
+from collections.abc import Callable, Generator, Iterable, Sequence
+from typing import Any, NamedTuple, Protocol
+
+import attrs
+
+from backtrack.engines.goal import Goal
+from backtrack.problem import Prefix
+
+DIGIT = 15
+"""The bits of one step in a path, which is the number of a child. An earlier node of a level has a lesser path."""
+WIDEST = (1 << DIGIT) - 1
+"""The most candidates of one node."""
+TOO_WIDE = f"a node has more than {WIDEST:,} candidates"
+
+Block = Any
+"""Some states, in an engine's own form."""
+
+
+class Unmergeable(Exception):
+    """The search must visit every node. The message completes "because ..."."""
+
+    def __init__(self, reason: str, *, unsafe: bool = False) -> None:
+        super().__init__(reason)
+        self.unsafe = unsafe
+        """Whether the plugin's future does not follow from its state, so that `merge=True` is a mistake."""
+
+
+class Outgrown(Exception):
+    """The states have held too little, so the search must start again, with these changes to its plan."""
+
+    def __init__(self, **changes: Any) -> None:
+        self.changes = changes
+
+
+@attrs.frozen
+class Plan:
+    """How to merge one search."""
+
+    goal: Goal
+    keyed: bool
+    """Whether the plugin has a `merge_key`. If not, the key is the state and the window."""
+    memory: int
+    window: int = 0
+    """How many of the last values of `x` the hooks have been seen to read."""
+    whole_numbers: bool = True
+    """Whether each value of `objective` so far has been an integer."""
+    objects: bool = False
+    """Whether a value has been met that is not plain."""
+    needs: frozenset[str] = frozenset()
+    """The compiler's flags that have been called for, such as that for wider integers."""
+
+    @property
+    def offsets(self) -> bool:
+        """Whether nodes that differ in `objective` are merged, and the best one kept. That needs exact sums."""
+        return self.keyed and self.goal.optimizes and self.whole_numbers
+
+    @property
+    def valued(self) -> bool:
+        """Whether `objective` is part of the key."""
+        return self.keyed and (self.goal.optimizes or self.goal.tallies) and not self.offsets
+
+    @property
+    def table_size(self) -> int:
+        """The most bytes for the states of a level. Two levels are held at once, and an index of one."""
+        return self.memory * 3 // 10
+
+
+class Solution(NamedTuple):
+    """A state whose nodes are solutions."""
+
+    number: int
+    """Its place among the states of its `Expansion`."""
+    measure: int
+    """The number of its nodes, or the path of the best one."""
+    weight: Any
+    value: Any
+    """Its objective, if the goal has a use for that."""
+
+
+@attrs.define
+class Expansion:
+    """What came of visiting some states, and of putting their children in the table of the next level."""
+
+    states: int = 0
+    edges: int = 0
+    """The children that were made."""
+    children: int = 0
+    """The same, each counted once for every node of its parent. So are `tests` and `count`."""
+    tests: int = 0
+    count: int = 0
+    """The weight of the solutions that are not listed."""
+    solutions: list[Solution] = attrs.Factory(list)
+    overflow: Block = None
+    """The children for which the table had no room."""
+    fanouts: Sequence[int] = ()
+    """For a goal that needs the graph: how many children each state has."""
+    values: Sequence[Any] = ()
+    targets: Sequence[int] = ()
+    """For each child, a number that is the same for the same state, and greater for a state that came later."""
+
+
+class Expander(Protocol):
+    """An engine's part in merging. It owns the table of the next level."""
+
+    workers: int
+    """The cores that it uses."""
+
+    @property
+    def size(self) -> int:
+        """The states in the table."""
+
+    def root(self) -> Block:
+        """Return the one state at the top of the search."""
+
+    def expand(self, blocks: Iterable[Block], level: int, nodes: int) -> Generator[Expansion, None, None]:
+        """Visit the states of a level that has so many nodes, a slice at a time."""
+
+    def insert(self, block: Block) -> Block:
+        """Put an overflow in the table, and return the part for which there is still no room."""
+
+    def take(self) -> list[Block]:
+        """Empty the table, and return its states in the order of their coming."""
+
+    def close(self) -> None:
+        """End any threads."""
+
+
+def is_pruned(goal: Any, problem: Any, x: Prefix, adjust: Callable[[Any], Any]) -> Any:
+    """Tell whether the bound of a state rules it out. `adjust` makes the bound of `x` that of the state's best node."""
+    if not (goal.optimizes and goal.bounded):
+        return False
+    bound = adjust(goal.bound(problem, x))
+    return goal.incumbent is not None and not goal.improves(bound, goal.incumbent[0])

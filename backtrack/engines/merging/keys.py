@@ -1,0 +1,115 @@
+"""The key of a node in the interpreter: all that the hooks can read of the state, and of `x`."""
+
+import enum
+import numbers
+import operator
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any
+
+from backtrack.engines.history import History
+from backtrack.engines.merging.expansion import Unmergeable
+from backtrack.introspect.changes import changeable
+from backtrack.introspect.objects import LEAVES, Attributes, parts, shallow_copy
+from backtrack.introspect.snapshot import ABSENT, is_code
+from backtrack.plugins.contract import ENDLESS
+
+_AS_THEY_ARE = frozenset({int, str, type(None)})
+"""Two of these that are equal cannot be told apart, as 1 can from True, or 0.0 from -0.0."""
+
+
+class Window(Sequence[Any]):
+    """Stands in for `x`, and notes how far back from its end it is read. Values above the `floor` never vary."""
+
+    def __init__(self, x: list[Any], floor: int) -> None:
+        self.reach = 0
+        self._x, self._floor = x, floor
+
+    def __len__(self) -> int:
+        return len(self._x)
+
+    def __getitem__(self, index: Any) -> Any:
+        x = self._x
+        found = x[index]
+        read = range(len(x))[index]
+        first = min(read, default=len(x)) if type(read) is range else read
+        if first >= self._floor or type(read) is range:
+            self.reach = max(self.reach, len(x) - max(first, self._floor))
+        return found
+
+    def _as_a_list(self, *_: Any) -> Any:
+        self.reach = ENDLESS
+        raise TypeError("x is needed as a list")
+
+    __getattr__ = __repr__ = __eq__ = __lt__ = __le__ = __gt__ = __ge__ = _as_a_list
+    __add__ = __radd__ = __mul__ = __rmul__ = __reduce_ex__ = _as_a_list
+    __class__ = property(_as_a_list)  # which `isinstance` asks for
+
+
+class Freezer:
+    """Makes of a problem's state a value that is equal to another only if no hook can tell the states apart."""
+
+    def __init__(self, history: History, order_matters: bool, objects: bool) -> None:
+        """Among `objects`, a value may be any part of the state, so the source cannot tell which parts change."""
+        self._history, self._order_matters = history, order_matters
+        self._variables = history.reach.own.variables if objects else changeable(history.reach, history.reach.own)
+        self._seen: dict[int, tuple[int, object]] = {}
+
+    def state(self, values: Sequence[Any] = ()) -> tuple[Hashable, ...]:
+        """Return the state as it is now, followed by some values of `x`."""
+        self._seen.clear()
+        frozen = [
+            value if type(value := getattr(owner, name, ABSENT)) is int else self._frozen(value, name, 0)
+            for owner, name in self._variables
+        ]
+        return (*frozen, *(self._each(values, "x", 0) if values else ()))
+
+    def value(self, value: Any) -> Hashable:
+        self._seen.clear()
+        return self._frozen(value, "x", 0)
+
+    def require_unchanged(self, before: tuple[Hashable, ...]) -> None:
+        if (now := self.state()) != before:
+            name = next(name for (_, name), same in zip(self._variables, map(operator.eq, before, now)) if not same)
+            raise Unmergeable(self._history.reason((name,)), unsafe=True)
+
+    def _frozen(self, thing: Any, name: str, depth: int) -> Hashable:
+        cls = type(thing)
+        if cls in _AS_THEY_ARE:
+            return thing  # type: ignore[no-any-return]
+        if cls is Window:
+            thing._as_a_list()
+        if cls in LEAVES or isinstance(thing, numbers.Number | str | bytes):
+            return id(cls), repr(thing)
+        if id(thing) in self._history.reach.borders or isinstance(thing, enum.Enum):
+            return id(cls), id(thing)
+        held = shallow_copy(thing)
+        if held is None:
+            if is_code(thing):
+                return id(cls), id(thing)
+            raise Unmergeable(f"`self.{name}` holds a {cls.__name__}, which cannot be compared", unsafe=True)
+        if not isinstance(thing, tuple | frozenset):  # of what can change, it matters which objects are one
+            if id(thing) in self._seen:
+                return 0, self._seen[id(thing)][0]
+            self._seen[id(thing)] = len(self._seen), thing
+        return id(cls), self._contents(thing, held, name, depth)
+
+    def _contents(self, thing: Any, held: Any, name: str, depth: int) -> Hashable:
+        collect: Callable[[Any], Hashable] = tuple
+        if type(held) is Attributes:
+            return tuple((key, self._frozen(value, key, 0)) for key, value in held.items())
+        if not isinstance(held, list | tuple | dict):
+            return (view := memoryview(held)).format, view.shape, view.tobytes()
+        if isinstance(thing, set | frozenset):
+            if self._order_matters and self._history.sight.order(name, depth):
+                raise Unmergeable(f"the order of the set `self.{name}` depends on what it has held", unsafe=True)
+            collect = frozenset
+        extras = getattr(thing, "__dict__", None) or None
+        return collect(self._each(parts(held), name, depth + 1)), extras and self._frozen(extras, name, depth)
+
+    def _each(self, things: Sequence[Any], name: str, depth: int) -> Sequence[Hashable]:
+        classes = set(map(type, things))
+        if classes <= _AS_THEY_ARE:
+            return things
+        if classes == {bool}:
+            return [(1, bytes(things))]
+        return [self._frozen(thing, name, depth) for thing in things]

@@ -1,0 +1,147 @@
+"""The merged search: breadth first, with a table for one level at a time. It is the same for both engines."""
+
+import collections
+import contextlib
+import itertools
+import numbers
+from collections.abc import Generator, Iterable, Iterator
+from typing import Any
+
+from backtrack.engines.merging.expansion import DIGIT, WIDEST, Block, Expander, Expansion, Plan, Solution, Unmergeable
+from backtrack.engines.merging.graph import BYTES_PER_EDGE, Graph
+from backtrack.engines.merging.spool import NO_ROOM, Spool
+from backtrack.engines.python.domains import read
+from backtrack.engines.python.state import State
+from backtrack.engines.statistics import Statistics
+from backtrack.results import Best
+
+MOST_PASSES = 256
+"""A level may have so many times the states that the table has room for."""
+
+
+class BreadthFirst:
+    """Searches the tree below a prefix. Draw from `steps` until it ends, and then ask for `statistics`."""
+
+    def __init__(self, expander: Expander, plan: Plan, prefix: tuple[Any, ...]) -> None:
+        self.expander, self.plan, self.floor = expander, plan, len(prefix)
+        self.levels = [1] * (len(prefix) + 1)
+        """The nodes on each level, down to the one being visited. If the goal optimises, they are not counted."""
+        self.states = self.levels.copy()
+        self.visited = self.edges = 0
+        """The states that have been visited, and the children that have been made."""
+        self.gain = 1.0
+        """About how many nodes each state of the level stands for."""
+        self.covered = 0.0
+        """About how many nodes the children so far stand for."""
+        self.graph = Graph(prefix, weighted=not plan.goal.lists) if plan.goal.ranks else None
+        self.signed = False
+        """Whether a weight has been negative."""
+        self._blocks: Iterable[Block] = [expander.root()]
+        self._solutions = self._tests = 0
+        self._histogram: collections.Counter[Any] = collections.Counter()
+        self._best: tuple[Any, tuple[int, ...]] | None = None
+        self.steps = self._steps()
+
+    def statistics(self, state: State) -> Statistics:
+        """Return the sums over the whole tree. The state, which is at the prefix, is taken to the best solution."""
+        best = self._best and _follow(state, self._best[1])
+        levels = self.states if self.plan.goal.optimizes else self.levels
+        return Statistics(tuple(levels), self._solutions, self._tests + self.floor, best, histogram=self._histogram)
+
+    def _steps(self) -> Generator[None, None, None]:
+        with contextlib.closing(self.expander):
+            while self._blocks:
+                yield from self._next_level()
+        if self.graph:
+            yield from self.graph.evaluate()
+
+    def _next_level(self) -> Iterator[None]:
+        expander, level, earlier = self.expander, len(self.levels) - 1, self.edges
+        overflow, nodes = self._spool(), 0
+        with contextlib.closing(expander.expand(self._blocks, level, self.levels[level])) as expansions:
+            for expansion in expansions:
+                self._add(expansion, level)
+                overflow.extend([expansion.overflow])
+                nodes += expansion.children
+                yield
+        states = (yield from self._merge_in_passes(overflow)) if overflow else self._keep_table()
+        if self.graph:
+            self.graph.end_level()
+        if states:
+            self.gain *= (self.edges - earlier) / states
+            self.levels.append(nodes)
+            self.states.append(states)
+
+    def _keep_table(self) -> int:
+        """Make the table's states the next to be visited, and return how many they are."""
+        states, self._blocks = self.expander.size, self.expander.take()
+        return states
+
+    def _merge_in_passes(self, overflow: Spool) -> Generator[None, None, int]:
+        """The same for a level that has overflowed. No key of an overflow is in the table that it came from."""
+        expander, states = self.expander, 0
+        self._blocks = merged = self._spool()
+        for _ in range(MOST_PASSES):
+            if not expander.size:
+                break
+            states += expander.size
+            merged.extend(expander.take())
+            if not overflow:
+                return states
+            waiting, overflow = overflow, self._spool()
+            for block in waiting:
+                overflow.extend([expander.insert(block)])
+                yield
+        raise Unmergeable(NO_ROOM)
+
+    def _spool(self) -> Spool:
+        return Spool(4 * MOST_PASSES * self.plan.table_size)
+
+    def _add(self, expansion: Expansion, level: int) -> None:
+        self.visited += expansion.states
+        self.edges += expansion.edges
+        self.covered += self.gain * expansion.edges
+        self._tests += expansion.tests
+        self._solutions += expansion.count
+        for solution in expansion.solutions:
+            self._record(solution, level)
+        if self.graph:
+            if expansion.overflow or self.edges * BYTES_PER_EDGE > self.plan.memory:
+                raise Unmergeable("its states must all be kept, and need more than the memory that they may have")
+            self.graph.add(expansion)
+
+    def _record(self, solution: Solution, level: int) -> None:
+        goal, (_, measure, weight, value) = self.plan.goal, solution
+        if (goal.optimizes or goal.tallies) and not _is_ordered(value):
+            raise Unmergeable(f"its objective gives {value!r}, so the result depends on the order of the solutions")
+        if goal.optimizes:
+            best = self._best
+            if not (best and goal.improves(best[0], value)):
+                path = tuple(measure >> DIGIT * step & WIDEST for step in reversed(range(level - self.floor)))
+                if not best or goal.improves(value, best[0]) or path < best[1]:
+                    self._best = value, path
+            return
+        is_exact = (type(weight) is int and weight >= 0) if self.graph else isinstance(weight, numbers.Rational)
+        if not is_exact:
+            raise Unmergeable(f"it has the weight {weight!r}, so a sum depends on the order of its terms")
+        self.signed |= weight < 0
+        self._solutions += measure * weight
+        if goal.tallies:
+            self._histogram[value] += measure * weight
+
+
+def _is_ordered(value: Any) -> bool:
+    """Tell whether a value is of a kind that always compares as less than, equal to or greater than another."""
+    if isinstance(value, tuple):
+        return all(map(_is_ordered, value))
+    return isinstance(value, numbers.Real | str) and value == value
+
+
+def _follow(state: State, path: tuple[int, ...]) -> Best:
+    problem, x = state.problem, state.x
+    for number in path:
+        children = (value for value in read(problem.domain(x)) if problem.holds(x, value))
+        value = next(itertools.islice(children, number, None))
+        state.mover.update(x, value)
+        x.append(value)
+    return Best(problem.objective(x), tuple(x))

@@ -1,0 +1,88 @@
+"""One merged search, a slice at a time. It starts again whenever it changes engines or outgrows its plan."""
+
+import time
+from collections.abc import Callable
+
+import attrs
+
+from backtrack.engines.merging.expansion import Expander, Outgrown, Plan, Unmergeable
+from backtrack.engines.merging.levels import BreadthFirst
+from backtrack.engines.merging.python import PythonExpander
+from backtrack.engines.python.state import State
+from backtrack.engines.statistics import Statistics
+from backtrack.errors import Bailout, NotCompilable, OutOfRoom
+from backtrack.plugins.contract import ENDLESS
+
+EXACT_WINDOWS = 64
+"""After so many restarts a window grows by doubling, as the hooks most likely read all of `x`."""
+
+
+class MergedSearch:
+    """It has a `State` of its own, and leaves no trace outside that. `step` it until it has `statistics`."""
+
+    def __init__(self, state: State, prefix: tuple[object, ...], plan: Plan, workers: Callable[[], int]) -> None:
+        self.statistics: Statistics | None = None
+        self.compiled = False
+        self.refusal: str | None = None
+        """Why compiled code cannot do it, once that has been tried."""
+        self.seconds = 0.0
+        """The time spent in slices."""
+        self.called_off: Callable[[], bool] = bool
+        self.levels: BreadthFirst | None = None
+        self._state, self._prefix, self._plan, self._workers = state, prefix, plan, workers
+        self._restarts = 0
+
+    def compile(self) -> None:
+        """Start again in compiled code, with the next step."""
+        self.close()
+        self.compiled = True
+
+    def step(self) -> None:
+        """Run one slice, or raise `Unmergeable`."""
+        history = self._state.history
+        if (changed := history.reach.shared_watch) and changed() and (reason := history.shared_change()):
+            raise Unmergeable(reason, unsafe=True)
+        try:
+            self._step()
+        except Outgrown as outgrown:
+            self.close()
+            self._restarts += 1
+            if window := outgrown.changes.get("window"):
+                roomy = self._plan.keyed or self._restarts > EXACT_WINDOWS
+                outgrown.changes["window"] = min(window << roomy, ENDLESS)
+            self._plan = attrs.evolve(self._plan, **outgrown.changes)
+        except OutOfRoom as lack:
+            self.close()
+            self._plan = attrs.evolve(self._plan, needs=self._plan.needs | lack.needs)
+        except (NotCompilable, Bailout) as refusal:
+            self.close()
+            self.compiled, self.refusal = False, str(refusal)
+        except BaseException:
+            self.close()
+            history.reach.shared.restore()
+            raise
+
+    def close(self) -> None:
+        """End any threads, and give back the memory."""
+        if levels := self.levels:
+            self.levels = None
+            levels.steps.close()
+
+    def _step(self) -> None:
+        state = self._state
+        if not self.levels:
+            state.follow(self._prefix)
+            self.levels = BreadthFirst(self._expander(), self._plan, tuple(state.x))
+        started = time.perf_counter()
+        if next(self.levels.steps, True):
+            state.follow(self._prefix)
+            sums = self.levels.statistics(state)
+            self.statistics = attrs.evolve(sums, native_nodes=sums.nodes * self.compiled)
+        self.seconds += time.perf_counter() - started
+
+    def _expander(self) -> Expander:
+        if not self.compiled:
+            return PythonExpander(self._state, self._plan)
+        from backtrack.engines.merging.native import NativeExpander
+
+        return NativeExpander(self._state, self._plan, self._workers, self.called_off)

@@ -1,0 +1,46 @@
+"""Blocks of states for which there is no room in memory."""
+
+import pickle
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from typing import IO
+
+from backtrack.engines.merging.expansion import Block, Unmergeable
+
+NO_ROOM = "its states need far more than the memory that they may have"
+
+
+class Spool:
+    """A temporary file, to be written and then read. It has no name, so nothing is left of it after a kill."""
+
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self._file: IO[bytes] | None = None
+        self._blocks = 0
+
+    def __bool__(self) -> bool:
+        return self._blocks > 0
+
+    def extend(self, blocks: Iterable[Block]) -> None:
+        try:
+            for block in filter(None, blocks):
+                if not self._file:
+                    self._file = tempfile.TemporaryFile()  # noqa: SIM115 - it lasts as long as this object
+                    self._most = min(self._most, shutil.disk_usage(tempfile.gettempdir()).free // 4)
+                pickle.dump(bytearray(block) if isinstance(block, memoryview) else block, self._file)
+                self._blocks += 1
+                if self._file.tell() > self._most:
+                    raise Unmergeable(NO_ROOM)
+        except (OSError, pickle.PicklingError, TypeError, AttributeError) as error:
+            raise Unmergeable(f"its states fit neither in memory nor in a file ({error})") from None
+
+    def __iter__(self) -> Iterator[Block]:
+        if self._file:
+            self._file.seek(0)
+            for _ in range(self._blocks):
+                yield pickle.load(self._file)
+
+    def __del__(self) -> None:
+        if self._file:
+            self._file.close()

@@ -1,0 +1,137 @@
+"""A rough and very cheap guess at how long a search that is under way will take."""
+
+import contextlib
+import itertools
+import math
+import time
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
+
+from backtrack.engines.probe import MAX_PROBE_WIDTH, probe, sizes
+from backtrack.engines.python.domains import read
+from backtrack.engines.python.state import State
+from backtrack.engines.tiering import LONGEST_DIVE, Tier
+from backtrack.introspect.copying import clone
+from backtrack.introspect.objects import is_plain
+from backtrack.introspect.reach import Reach
+from backtrack.plugins.contract import ENDLESS, SPARE_HOOKS
+
+if TYPE_CHECKING:
+    from backtrack.running.run import Run
+
+INTERVAL = 0.02
+"""The seconds over which the pace of the search is taken."""
+FIRST_PROBE = 0.5
+"""The seconds before the first probe, unless the search stays below one node of the second level."""
+SHARE, LONGEST_SHARE = 0.003, 0.04
+"""The part of the time so far after which no other probe starts, and that after which a probe is cut short."""
+
+
+class Forecast:
+    """It has a copy of the problem to probe, so as not to disturb the search."""
+
+    def __init__(self, run: "Run") -> None:
+        self.rate = 1.0
+        """The most nodes a second that the search has been seen to visit."""
+        self.compilation = 0.0
+        """About how long the search took to compile."""
+        self._run, self._scheduler = run, run.scheduler
+        self._twin: State | str | None = None
+        self._last: tuple[float, int, tuple[Any, ...]] | None = None
+        self._due = self._probes_due = 0.0
+        self._sizes: list[int] = []
+        """What each probe makes of the tree."""
+        self._least = 0
+        """What the search itself makes of it."""
+
+    @property
+    def seconds(self) -> float:
+        """The time of the whole search, or 0 if nothing is known."""
+        return min(max(sum(self._sizes) // (len(self._sizes) or 1), self._least), ENDLESS) / self.rate
+
+    def update(self, dives: bool) -> bool:
+        """Take the search's pace, and probe if that is allowed and due. Tell whether the pace is known yet."""
+        now, tiering = self._scheduler.monitor.seconds, self._scheduler.search.tiering
+        if now > self._due and (tiering.tier is not Tier.INTERPRETING or now > 2 * LONGEST_DIVE):
+            nodes, node = self._run.statistics().nodes, self._run.node
+            if self._last is None:
+                self.compilation = (now - tiering.seconds) * tiering.compiled
+            else:
+                then, earlier, before = self._last
+                self.rate = max(self.rate, (nodes - earlier) / (now - then))
+                stem = [value for value, _ in itertools.takewhile(_are_alike, zip(node, before))]
+                at_the_top = len(stem) >= len(self._scheduler.search.prefix) + 2
+                if dives and now > (self._probes_due if self._sizes or at_the_top else FIRST_PROBE):
+                    self._probe(now, stem, nodes - earlier)
+                    self._probes_due = 2 * now
+            self._last, self._due = (now, nodes, node), now + max(INTERVAL, now / 20)
+        return self.rate > 1
+
+    def twin(self) -> State | str:
+        """Return a state of the same problem whose hooks may be called at will, or else why there is none."""
+        if self._twin is None:
+            with self._scheduler.lending() as search:
+                self._twin = search.obstacle.reason if search.obstacle else _copy_of(search.state)
+        return self._twin
+
+    def _probe(self, now: float, stem: list[Any], nodes: int) -> None:
+        """The search has just visited so many nodes, all of them below the `stem`."""
+        started, state = time.perf_counter(), self.twin()
+        if not isinstance(state, State) or state.history.shared_change():
+            return
+        problem, untouched = state.problem, [1]
+
+        def dive(depth: int, domain: Callable[[list[Any]], Iterable[Any]]) -> int:
+            log: list[int] = []
+            hooks = domain, problem.holds, state.mover.update, state.mover.downdate, _never, len
+            probe(depth, *hooks, state.x, len(self._sizes), log, MAX_PROBE_WIDTH)
+            return sum(sizes(log))
+
+        def candidates(x: list[Any]) -> Iterable[Any]:
+            deadline = started + LONGEST_SHARE * now
+            return itertools.takewhile(lambda _: time.perf_counter() < deadline, read(problem.domain(x)))
+
+        def along_the_stem(x: list[Any]) -> Iterable[Any]:
+            children = [value for value in candidates(x) if problem.holds(x, value)]
+            untouched.append(len(children) - children.index(stem[len(x)]))
+            return [stem[len(x)]]
+
+        with contextlib.suppress(Exception):  # the search will raise it, if it gets there
+            state.follow(self._scheduler.search.whole.prefix)
+            # Probes miss most of a tree that is full of dead ends. The children that are still to come along the stem
+            # give another guess. Many of those are dead ends too, hence the root.
+            dive(len(stem), along_the_stem)
+            self._least = nodes * math.isqrt(math.prod(untouched))
+            while time.perf_counter() < started + SHARE * now or not self._sizes:
+                self._sizes.append(dive(state.depth, candidates))
+        if reason := state.history.shared_change():
+            state.history.reach.shared.restore()
+            self._twin = reason
+
+
+def _copy_of(state: State) -> State | str:
+    history = state.history
+    matters = state.set_order != "is irrelevant"
+    if reason := history.shared_change() or (matters and history.set_order_change(history.reach.own_now())):
+        return reason
+    aside = state.set_aside()
+    names = history.reach.names | Reach.of(state.problem, ("merge_key",), SPARE_HOOKS).names
+    twin = State(clone(state.problem, names))
+    aside.resume()
+    twin.set_order = "matters" if matters else "is irrelevant"
+    if matters and _orders(twin) != _orders(state):
+        return "a copy of it has the members of a set in another order"
+    return twin
+
+
+def _orders(state: State) -> list[list[Any]]:
+    own = state.history.reach.own
+    return [own.held(it) for sets in state.history.ordered_sets(own).values() for it in sets]
+
+
+def _are_alike(pair: tuple[Any, Any]) -> bool:
+    return is_plain(pair) and pair[0] == pair[1]
+
+
+def _never(x: list[Any]) -> bool:
+    return False

@@ -1,0 +1,191 @@
+"""The policy of merging: whether a search is worth a look, and how much of its time the merged search may have.
+
+The merged search is a rival of the plain one, which goes on as ever between its turns. Whichever ends first has the
+result. So nothing is lost but time if states do not repeat, or if the merged search meets anything that would make
+its result differ, such as an exception: it just leaves the field to the other.
+"""
+
+from __future__ import annotations
+
+import copy
+import math
+import time
+from typing import TYPE_CHECKING
+
+import attrs
+
+from backtrack.engines.python.state import State
+from backtrack.engines.statistics import Statistics
+from backtrack.engines.tiering import WARM_UP, Tier
+from backtrack.errors import CalledOff, OptionError
+from backtrack.plugins.contract import ENDLESS, defines
+from backtrack.results import Progress
+from backtrack.running.forecast import Forecast
+
+if TYPE_CHECKING:
+    from backtrack.engines.merging.levels import BreadthFirst
+    from backtrack.engines.merging.search import MergedSearch
+    from backtrack.running.run import Run
+
+LOOKING, HOPING = 0.02, 0.1
+"""The part of the plain search's expected time that may go to merging, before and after states are seen to repeat.
+
+On top of that, the merged search gets the time that the plain one would have taken for the nodes that it has covered.
+"""
+REPEATING = 4
+"""States are seen to repeat once each stands for so many nodes."""
+SHORTEST_LOOK = 0.025
+SHORTEST_COMPILATION = 0.15
+MOST_UNREPEATED = 1 << 18
+"""Unasked, a level may have so many states for each node that one of them stands for."""
+
+
+class Merging:
+    """The merged side of one run. Offer it a `turn` between the slices of the plain search, until it has a `result`."""
+
+    def __init__(self, run: Run) -> None:
+        self.result: Statistics | None = None
+        self.obstacle: str | None = None
+        """Why it has given up."""
+        self._run, self._scheduler, goal = run, run.scheduler, run.goal
+        self._insisted, self._limited = run.scheduler.options.merge is True, run.wanted != ENDLESS
+        self._open_ended = self._limited or goal.lists or getattr(goal, "bounded", False)
+        """Whether the plain search may end at any moment, however large the tree."""
+        self._forecast = Forecast(run)
+        self._search: MergedSearch | None = None
+        self._spent = 0.0
+        self._repeats = False
+
+    @property
+    def levels(self) -> BreadthFirst | None:
+        return self._search.levels if self._search else None
+
+    @property
+    def seconds(self) -> float:
+        """The time spent in its slices."""
+        return self._search.seconds if self._search else 0.0
+
+    @property
+    def pays(self) -> bool:
+        """Whether the merged search has won, or is getting through the tree faster than the plain one."""
+        return bool(self.result or (self._repeats and self._saved > self.seconds))
+
+    def turn(self) -> bool:
+        """Do a slice of the merged search if one is due, and tell whether it was."""
+        if self.obstacle or self.result:
+            return False
+        if not (self._insisted or self._forecast.update(dives=not self._open_ended)):
+            return False
+        if (allowance := self._allowance()) < max(self._spent, SHORTEST_LOOK):
+            return False
+        started = time.perf_counter()
+        try:
+            return self._step(allowance)
+        finally:
+            self._spent += time.perf_counter() - started
+
+    def status(self, plain: Progress) -> Progress:
+        """Return the progress of whichever search is ahead. The merged one counts its work in states."""
+        search, levels = self._search, self.levels
+        if not (search and levels and (self.pays or self._insisted)):
+            return plain
+        level, depth = len(levels.states) - 1, self._scheduler.search.state.depth
+        return attrs.evolve(
+            plain,
+            nodes=levels.visited,
+            share=level / depth if level < depth < 1 << 30 else None,
+            rate=levels.visited / max(search.seconds, 1e-6),
+            workers=levels.expander.workers,
+            engine="native" if search.compiled else "python",
+            reason=f"merging: level {level} has {levels.states[-1]:,} states",
+        )
+
+    def close(self) -> None:
+        if self._search:
+            self._search.close()
+
+    @property
+    def _saved(self) -> float:
+        """The seconds that the plain search would have taken for what the merged one has covered."""
+        return self.levels.covered / self._forecast.rate if self.levels else 0.0
+
+    def _allowance(self) -> float:
+        """Return the seconds that the merged search may have had by now."""
+        plain = self._scheduler.monitor.seconds - self._spent
+        most = plain + 2 * WARM_UP if self._open_ended else math.inf
+        if self._insisted:
+            return most
+        share = HOPING if self._repeats else LOOKING
+        return min(share * max(plain, self._forecast.seconds) + self._saved, most)
+
+    def _step(self, allowance: float) -> bool:
+        from backtrack.engines.merging.expansion import Unmergeable
+
+        try:
+            search = self._search = self._search or self._start()
+            if not self._choose_engine(search, allowance):
+                return False
+            search.step()
+            if levels := search.levels:
+                self._repeats |= levels.gain >= REPEATING
+                if self._limited and levels.signed:
+                    raise Unmergeable("it has a negative weight, so the order decides whether the limit is reached")
+                if not self._insisted and levels.expander.size > MOST_UNREPEATED * levels.gain:
+                    raise Unmergeable("its states seldom repeat")
+        except CalledOff:
+            self._scheduler.monitor.check()  # which raises, as it is the time limit that calls a hook off
+        except Unmergeable as obstacle:
+            if self._insisted and obstacle.unsafe and self._may_compile():  # the compiler can tell more of sets
+                assert self._search
+                self._search.compile()
+                return True
+            self.close()
+            self.obstacle = str(obstacle)
+            if self._insisted and obstacle.unsafe:
+                name = type(self._scheduler.search.spec.problem).__name__
+                raise OptionError(f"the states of {name} cannot be merged, because {obstacle}") from None
+            return True
+        if sums := search.statistics:
+            self.result = attrs.evolve(sums, best=sums.best or self._run.statistics().best)
+        return True
+
+    def _start(self) -> MergedSearch:
+        from backtrack.engines.merging.expansion import Plan, Unmergeable
+        from backtrack.engines.merging.search import MergedSearch
+        from backtrack.running.memory import usable_memory
+
+        options, plain = self._scheduler.options, self._scheduler.search
+        state = self._forecast.twin()
+        if not isinstance(state, State):
+            raise Unmergeable(state, unsafe=True)
+        goal = copy.copy(plain.goal)
+        if goal.optimizes:  # a solution that the plain search has found comes before any that is as good
+            goal.incumbent = (best.value,) if (best := self._run.statistics().best) else None
+        memory = usable_memory() // 2 if options.memory is None else int(options.memory)
+        plan = Plan(goal, defines(state.problem, "merge_key"), memory, needs=plain.spec.needs)
+        search = MergedSearch(state, plain.whole.prefix, plan, self._cores)
+        search.called_off = self._scheduler.monitor.expired
+        return search
+
+    def _cores(self) -> int:
+        from backtrack.running.pools import usable_cores
+
+        return int(self._scheduler.options.workers or usable_cores())
+
+    def _may_compile(self) -> bool:
+        search, plain = self._search, self._scheduler.search
+        return bool(search and not (search.compiled or search.refusal) and plain.tiering.tier is not Tier.REFUSED)
+
+    def _choose_engine(self, search: MergedSearch, allowance: float) -> bool:
+        """Compile if that is due. Tell whether to go on now, as opposed to waiting until it can be afforded."""
+        if not self._may_compile():
+            return True
+        options, warm = self._scheduler.options, search.seconds > WARM_UP
+        if self._insisted:
+            due = warm or options.engine == "native"
+        else:
+            left = math.inf if options.timeout is None else options.timeout - self._scheduler.monitor.seconds
+            due = min(allowance - self._spent, left) > SHORTEST_COMPILATION + self._forecast.compilation
+        if due:
+            search.compile()
+        return due or not warm or self.pays or self._spent < allowance / 2

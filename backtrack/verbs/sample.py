@@ -1,0 +1,53 @@
+"""`sample`: solutions at random, each in exact proportion to its weight.
+
+The solutions are counted, random ranks are drawn below that count, and the solution at each rank in the order of the
+search is looked up. So the result does not depend on how the count or the solutions were found.
+"""
+
+import random
+from collections.abc import Iterator
+from typing import Any, Unpack
+
+from backtrack.engines.goal import Sample
+from backtrack.errors import ContractError, OptionError
+from backtrack.problem import Problem
+from backtrack.running.options import Keywords, Options, check_seed
+from backtrack.running.run import Run
+
+
+def sample(problem: Problem, k: int = 1, seed: int | None = None, **options: Unpack[Keywords]) -> list[tuple[Any, ...]]:
+    """Return `k` solutions, drawn independently, each in proportion to its weight; or none, if there is no solution.
+
+    One seed gives one list, on any engine. If the search is cut short, `.partial` is an empty list.
+    """
+    if not (hasattr(k, "__index__") and k >= 0):
+        raise OptionError(f"k must be a whole number from 0 up, not {k!r}")
+    chance = random.Random(check_seed(seed))
+    with Run(problem, Sample(), Options.of("sample", options, without=("checkpoint",))) as run:
+        run.monitor.partial = list
+        if not k:
+            return []
+        run.finish()
+        total = run.solutions()
+        if not isinstance(total, int):
+            raise ContractError(f"sample needs whole numbers as weights, but they add up to {total!r}")
+        ranks = [chance.randrange(total) for _ in range(k if total else 0)]
+        in_order = sorted(set(ranks))
+        found = dict(zip(in_order, _solutions_at(run, in_order)))
+        return [found[rank] for rank in ranks]
+
+
+def _solutions_at(run: Run, ranks: list[int]) -> Iterator[tuple[Any, ...]]:
+    if graph := run.graph:
+        for rank in ranks:
+            run.monitor.check()
+            yield graph.solution(rank)
+        return
+    run.start_over()
+    for rank in ranks:
+        run.wanted = rank + 1
+        run.finish()
+        if run.done:
+            name = type(run.scheduler.search.spec.problem).__name__
+            raise ContractError(f"{name} cannot be sampled: a second search of it finds fewer solutions than the first")
+        yield run.node

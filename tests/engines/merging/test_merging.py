@@ -1,0 +1,238 @@
+"""What is merged and what is not, and that a merged search is as robust as any other."""
+
+import concurrent.futures
+import fractions
+import math
+
+import attrs
+import pytest
+
+import backtrack
+from backtrack.engines.merging import native, python
+from backtrack.running import forecast, merging, run
+from tests.samples import history
+from tests.samples.merging import Couples, Dominoes, Kings, Partitions, Salesman, distances
+from tests.samples.written import module
+
+ENGINES = pytest.mark.parametrize("engine", ["python", "native"])
+TILINGS_OF_12 = 53060477521960000
+TILINGS_OF_16 = 2444888770250892795802079170816
+
+
+@attrs.define
+class Sums(backtrack.Problem):
+    """The throws of some dice, by their sum."""
+
+    depth: int
+    pip: object = 1
+
+    def initialize(self):
+        self.total = 0
+
+    def domain(self, x):
+        return range(1, 7)
+
+    def update(self, x, face):
+        self.total += face * self.pip
+
+    def objective(self, x):
+        return self.total
+
+
+class KeyedSums(Sums):
+    def merge_key(self, x):
+        return ()
+
+
+def written(body, top=""):
+    return module(f"{top}\nclass Plugin(backtrack.Problem):\n    depth = 6\n    {body}").Plugin()
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    """Look for repeated states at once, and give that all the time that it wants."""
+    monkeypatch.setattr(run, "MERGE_AFTER", 0)
+    monkeypatch.setattr(forecast.Forecast, "update", lambda *_, **__: True)
+    monkeypatch.setattr(merging.Merging, "_allowance", lambda self: math.inf)
+
+
+@ENGINES
+@pytest.mark.parametrize("problem", [Kings(4), Couples(7)], ids=lambda it: type(it).__name__)
+def test_a_profile_is_that_of_the_whole_tree_and_gains_the_states(problem, engine):
+    plain = backtrack.profile(problem, merge=False, engine="python")
+    merged = backtrack.profile(problem, merge=True, engine=engine)
+    assert (merged, merged.engine, plain.states) == (plain, engine, None)
+    assert len(merged.states) == len(merged.levels)
+    assert sum(merged.states) < merged.nodes / 2
+
+
+def test_the_key_has_only_the_part_of_x_that_is_read():
+    """A state is what is left and the last part."""
+    nodes = list(backtrack.walk(Partitions(15)))
+    states = [len({(sum(x), x[-1:]) for x in nodes if len(x) == level}) for level in range(16)]
+    assert list(backtrack.profile(Partitions(15), merge=True, engine="python").states) == states
+
+
+def test_a_search_that_cannot_be_walked_is_merged_unasked_and_exactly():
+    reports = []
+    assert backtrack.count(Dominoes(16), timeout=60, progress=reports.append) == TILINGS_OF_16
+    assert (reports[-1].solutions, reports[-1].engine) == (TILINGS_OF_16, "native")
+    assert reports[-1].reason.startswith("merging")
+
+
+def test_a_short_search_is_not_merged():
+    assert backtrack.profile(Dominoes(4)).states is None
+
+
+@pytest.mark.parametrize("memory", [60_000, 10_000])
+def test_a_level_that_does_not_fit_is_merged_in_passes(memory):
+    ample = backtrack.profile(Dominoes(12), merge=True, engine="native")
+    tight = backtrack.profile(Dominoes(12), merge=True, engine="native", memory=memory, timeout=60)
+    assert 24 * max(ample.states) > memory * 0.3  # a record has three words or more
+    assert (tight, tight.states, tight.solutions) == (ample, ample.states, TILINGS_OF_12)
+
+
+def test_threads_give_the_same_result(monkeypatch):
+    monkeypatch.setattr(native, "THREADS_FROM", 0)
+    monkeypatch.setattr(native, "LARGEST_BLOCK", native.SMALLEST_BLOCK)
+    reports, problem = [], Salesman(distances(11))
+    assert (
+        backtrack.count(Dominoes(12), merge=True, engine="native", workers=3, progress=reports.append) == TILINGS_OF_12
+    )
+    assert reports[-1].workers == 3
+    assert backtrack.minimize(problem, merge=True, engine="native", workers=3) == backtrack.minimize(
+        problem, merge=True, engine="python"
+    )
+
+
+def test_a_slice_may_end_in_the_middle_of_a_state(monkeypatch):
+    monkeypatch.setattr(python, "SLICE", 0)
+    assert backtrack.sample(Partitions(9), 50, 1, merge=True) == backtrack.sample(Partitions(9), 50, 1, merge=False)
+
+
+def test_the_earliest_of_the_best_solutions_is_kept():
+    problem = Salesman([[(a * b + a + b) % 3 for b in range(8)] for a in range(8)])
+    expected = backtrack.minimize(problem, merge=False, engine="python")
+    assert [backtrack.minimize(problem, merge=True, engine=it) for it in ("python", "native")] == [expected] * 2
+
+
+def test_sums_of_floats_are_not_taken_for_exact():
+    """0.1 + 0.2 is more than 0.3, but not once 0.6 has been added to each."""
+    for verb in backtrack.histogram, backtrack.maximize:
+        assert verb(KeyedSums(4, 0.1), merge=True, engine="python") == verb(KeyedSums(4, 0.1), merge=False)
+
+
+@pytest.mark.parametrize("weight", ["0.1 * x[-1]", "fractions.Fraction(1, 1 + x[-1])", "x[-1] - 1"])
+@pytest.mark.parametrize("limit", [None, 2])
+def test_unusual_weights_add_up_as_they_do_in_order(weight, limit):
+    problem = written(
+        f"domain = lambda self, x: [2, 1, 0]\n    def weight(self, x): return {weight}", "import fractions"
+    )
+    counts = [backtrack.count(problem, limit=limit, merge=it, engine="python") for it in (True, False)]
+    assert counts[0] == counts[1]
+    assert isinstance(counts[0], float | int | fractions.Fraction)
+
+
+@pytest.mark.parametrize(
+    "read",
+    ["x == [1, 0]", "(x + [0])[0]", "isinstance(x, list) and x[:1] == [1]", "'0, 1, 1' in str(x)", "x.count(1) > 2"],
+)
+def test_x_is_a_list_to_hooks_that_use_it_as_one(read):
+    problem = written(f"def domain(self, x): return range(2 + bool({read}))")
+    assert backtrack.profile(problem, merge=True, engine="python") == backtrack.profile(problem, merge=False)
+
+
+def test_values_that_are_equal_but_can_be_told_apart_are_not_merged():
+    body = "domain = lambda self, x: [1, True, 1.0, 0.0, -0.0]\n    holds = lambda self, x, v: repr(x[-1:]) != '[True]'"
+    assert backtrack.count(written(body), merge=True, engine="python") == 4**5 * 5
+
+
+def test_values_that_are_part_of_the_state_are_found_again():
+    problem = written(
+        "def initialize(self): self.piles = [[], [], []]\n"
+        "    def domain(self, x): return [pile for pile in self.piles if len(pile) < 3]\n"
+        "    def update(self, x, pile): pile.append(0)"
+    )
+    assert backtrack.count(problem, merge=True, engine="python") == backtrack.count(problem, merge=False) == 510
+
+
+UNSAFE = {
+    "`self.last` is not put back": "def initialize(self): self.last = 0\n"
+    "    def domain(self, x): return range(2 + self.last)\n"
+    "    def update(self, x, v): self.last = v % 2\n    def downdate(self, x, v): pass",
+    "`self.calls` is not put back": "def initialize(self): self.calls = 0\n"
+    "    def domain(self, x): self.calls += 1; return range(2 + self.calls % 2)",
+    "`LOG` is changed": "def domain(self, x): LOG.append(0); return range(2 + len(LOG) % 2)",
+    "its hooks use print": "def domain(self, x): print(end=''); return range(3)",
+    "the order of the set": "def initialize(self): self.free = {0, 8, 16, 24}\n"
+    "    def domain(self, x): return list(self.free)[:2]\n"
+    "    def update(self, x, v): self.free.remove(v)\n    def downdate(self, x, v): self.free.add(v)\n"
+    "    def is_solution(self, x): return x[-1:] == [8]",
+}
+
+
+@pytest.mark.parametrize("reason", UNSAFE)
+def test_a_plugin_with_a_history_or_side_effects_is_never_merged(reason, impatient):
+    def outcome(**options):
+        problem = written(UNSAFE[reason], "LOG = []")
+        shape = backtrack.profile(problem, **options)
+        return shape, shape.states, type(problem).domain.__globals__["LOG"]
+
+    assert outcome() == outcome(merge=False, engine="python", workers=1)
+    with pytest.raises(backtrack.OptionError, match=f"cannot be merged, because {reason}"):
+        outcome(merge=True)
+
+
+def test_compiled_code_notices_a_downdate_that_fails_at_one_state():
+    problem = written(
+        "def initialize(self): self.used = [0] * 3\n    def domain(self, x): return range(2 + self.used[0] % 2)\n"
+        "    def update(self, x, v): self.used[v] += 1\n"
+        "    def downdate(self, x, v): self.used[v] -= self.used != [1, 2, 1]"
+    )
+    with pytest.raises(backtrack.OptionError, match="is not put back"):
+        backtrack.count(problem, merge=True, engine="native")
+
+
+@pytest.mark.parametrize(("problem", "count"), history.CASES[:2], ids=lambda case: type(case).__name__)
+def test_a_look_leaves_no_trace_on_a_plugin_with_a_history(problem, count, impatient):
+    assert backtrack.count(problem, workers=1) == count
+
+
+def test_the_exception_is_the_first_in_the_order_of_the_search():
+    problem = written("def domain(self, x): return range(2 // (x[-3:] != [0, 0, 0]) + {1: 0}[x != [1]])")
+    with pytest.raises(ZeroDivisionError):
+        backtrack.count(problem, merge=True, engine="python")
+
+
+@ENGINES
+def test_a_time_limit_leaves_only_a_count_that_has_been_reached(engine):
+    with pytest.raises(backtrack.Timeout) as caught:
+        backtrack.profile(Dominoes(28), merge=True, engine=engine, timeout=0.05)
+    assert (caught.value.partial.complete, caught.value.partial.states) == (False, None)
+
+
+def test_ctrl_c_ends_it():
+    def interrupt(progress):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt) as caught:
+        backtrack.count(Dominoes(28), merge=True, engine="native", progress=interrupt)
+    assert caught.value.partial == 0
+
+
+def test_it_is_exact_with_an_executor_and_a_checkpoint(tmp_path):
+    with concurrent.futures.ThreadPoolExecutor(2) as executor:
+        for _ in range(2):
+            options = {"executor": executor, "checkpoint": tmp_path / "saved.db", "timeout": 60}
+            assert backtrack.count(Dominoes(12), **options) == TILINGS_OF_12
+
+
+@pytest.mark.parametrize("options", [{"merge": 1}, {"merge": "yes"}, {"memory": -1}, {"memory": "1G"}])
+def test_bad_options_are_refused(options):
+    with pytest.raises(backtrack.OptionError, match=next(iter(options))):
+        backtrack.count(Dominoes(2), **options)
+
+
+def test_explain_says_whether_a_search_is_merged():
+    assert backtrack.explain(Dominoes(16)).merged
+    assert "visits every node, because it is over before" in str(backtrack.explain(Dominoes(4)))
