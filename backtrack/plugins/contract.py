@@ -4,8 +4,8 @@ import contextlib
 import dataclasses
 import functools
 import operator
-from collections.abc import Iterator
-from types import MethodType
+from collections.abc import Container, Iterator
+from types import MemberDescriptorType, MethodType
 from typing import Any, cast
 
 import attrs
@@ -56,6 +56,23 @@ _PLACEHOLDERS = type(attrs.field()), dataclasses.Field
 def defines(problem: Problem, hook: str) -> bool:
     """Tell whether the plugin has a hook of its own in place of the default."""
     return getattr(getattr(problem, hook), "__func__", None) is not getattr(Problem, hook)
+
+
+def has_merge_key(problem: Problem, used: Container[str]) -> bool:
+    """Tell whether the plugin has a `merge_key` that speaks for it. `used` has the names that its other hooks use.
+
+    A key is a claim about the hooks of the class that has it. A subclass that changes any of them must claim it anew.
+    """
+    bases = type(problem).__mro__
+    author: Any = next(base for base in bases if "merge_key" in vars(base))
+    if author is Problem or getattr(author, "domain", Problem.domain) is Problem.domain:
+        return defines(problem, "merge_key")
+    added = (item for base in bases if base not in author.__mro__ for item in vars(base).items())
+    return not any((name in used or name == "initialize") and _is_method(member) for name, member in added)
+
+
+def _is_method(member: object) -> bool:
+    return hasattr(member, "__get__") and not isinstance(member, MemberDescriptorType)
 
 
 def needs_restoring(problem: Problem) -> bool:

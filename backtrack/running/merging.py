@@ -18,7 +18,7 @@ from backtrack.engines.python.state import State
 from backtrack.engines.statistics import Statistics
 from backtrack.engines.tiering import WARM_UP, Tier
 from backtrack.errors import CalledOff, OptionError
-from backtrack.plugins.contract import ENDLESS, defines
+from backtrack.plugins.contract import ENDLESS, has_merge_key
 from backtrack.results import Progress
 from backtrack.running.forecast import Forecast
 
@@ -162,7 +162,7 @@ class Merging:
         if goal.optimizes:  # a solution that the plain search has found comes before any that is as good
             goal.incumbent = (best.value,) if (best := self._run.statistics().best) else None
         memory = usable_memory() // 2 if options.memory is None else int(options.memory)
-        plan = Plan(goal, defines(state.problem, "merge_key"), memory, needs=plain.spec.needs)
+        plan = Plan(goal, has_merge_key(state.problem, state.history.reach.names), memory, needs=plain.spec.needs)
         search = MergedSearch(state, plain.whole.prefix, plan, self._cores)
         search.called_off = self._scheduler.monitor.expired
         return search

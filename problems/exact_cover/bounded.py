@@ -7,7 +7,7 @@ earlier candidates, so each set of options is reached once.
 A node where no item lacks anything is a solution. Its candidates are all the options that still fit.
 """
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import Self
 
 import attrs
@@ -40,6 +40,9 @@ class BoundedDense(Dense):
         table = cls(matrix.claims, matrix.primaries, clashes, uncovered, [*enumerate(usable)], [0], lacks, slack, [])
         table.branches.append(table.branch())
         return table
+
+    def remainder(self) -> Hashable:
+        return super().remainder(), tuple(self.lacks)
 
     def candidates(self) -> Iterator[int]:
         row, degree = self.branches[-1]

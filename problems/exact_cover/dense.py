@@ -1,6 +1,6 @@
 """The live options of a problem with few items, as rows of bits: one step filters or counts a word of options."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from typing import Self
 
 import attrs
@@ -45,6 +45,10 @@ class Dense:
 
     def is_covered(self) -> bool:
         return not any(self.uncovered)
+
+    def remainder(self) -> Hashable:
+        """Return the problem that is left, whichever options have led to it."""
+        return tuple(self.uncovered), tuple(self.live[self.starts[-1] :])
 
     def candidates(self) -> Iterator[int]:
         if self.is_covered():

@@ -94,6 +94,9 @@ class ExactCover(Problem):
     def is_solution(self, x: Prefix) -> bool:
         return self.table.is_covered()
 
+    def merge_key(self, x: Prefix) -> Hashable:
+        return self.table.remainder()
+
     def decode(self, x: Prefix) -> tuple[int, ...]:
         """Return the indices of the chosen options, in increasing order."""
         return tuple(sorted(x))

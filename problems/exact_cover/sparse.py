@@ -1,6 +1,6 @@
 """The live options of a problem with many items. A step costs only as much as the options that it strikes out."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import Self
 
 import attrs
@@ -29,6 +29,10 @@ class Sparse:
 
     def is_covered(self) -> bool:
         return least(self.sizes) >= OUT
+
+    def remainder(self) -> Hashable:
+        """Return the problem that is left, whichever options have led to it."""
+        return tuple(self.uses), tuple(self.live)
 
     def candidates(self) -> Iterator[int]:
         if not self.is_covered():
