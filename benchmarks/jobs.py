@@ -130,7 +130,7 @@ def estimates() -> Iterator[Figure]:
 
 def memory(folder: Path, seconds: float) -> Iterator[Figure]:
     sizes: list[int] = []
-    count = functools.partial(backtrack.count, timeout=seconds, checkpoint=folder / "endless.db")
+    count = functools.partial(backtrack.count, timeout=seconds, checkpoint=folder / "endless.db", merge=False)
     with contextlib.suppress(backtrack.Timeout):
         count(BitmaskQueens(22), progress=lambda _: sizes.append(psutil.Process().memory_info().rss))
     yield Figure(f"growth in memory over {seconds:g} s", (sizes[-1] - sizes[len(sizes) // 10]) / 1e6, "MB", at_most=5)

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 
 import attrs
 
+from backtrack.engines.hint import Hint
 from backtrack.engines.python.state import State
 from backtrack.engines.statistics import Statistics
 from backtrack.engines.tiering import WARM_UP, Tier
@@ -132,6 +133,8 @@ class Merging:
                     raise Unmergeable("it has a negative weight, so the order decides whether the limit is reached")
                 if not self._insisted and levels.expander.size > MOST_UNREPEATED * levels.gain:
                     raise Unmergeable("its states seldom repeat")
+            if search.statistics:
+                self._finish(search.statistics)
         except CalledOff:
             self._scheduler.monitor.check()  # which raises, as it is the time limit that calls a hook off
         except Unmergeable as obstacle:
@@ -145,9 +148,15 @@ class Merging:
                 name = type(self._scheduler.search.spec.problem).__name__
                 raise OptionError(f"the states of {name} cannot be merged, because {obstacle}") from None
             return True
-        if sums := search.statistics:
-            self.result = attrs.evolve(sums, best=sums.best or self._run.statistics().best)
         return True
+
+    def _finish(self, sums: Statistics) -> None:
+        from backtrack.engines.merging.expansion import Unmergeable
+
+        best = Statistics(best=self._run.incumbent).then(Statistics(best=sums.best), self._run.goal).best
+        if isinstance(best, Hint):
+            raise Unmergeable("its bound rules out a solution that there is")
+        self.result = attrs.evolve(sums, best=best)
 
     def _start(self) -> MergedSearch:
         from backtrack.engines.merging.expansion import Plan, Unmergeable
@@ -159,8 +168,8 @@ class Merging:
         if not isinstance(state, State):
             raise Unmergeable(state, unsafe=True)
         goal = copy.copy(plain.goal)
-        if goal.optimizes:  # a solution that the plain search has found comes before any that is as good
-            goal.incumbent = (best.value,) if (best := self._run.statistics().best) else None
+        if goal.optimizes:  # what would not replace it in the plain search is of no use in this one either
+            goal.incumbent = (best.value,) if (best := self._run.incumbent) else None
         memory = usable_memory() // 2 if options.memory is None else int(options.memory)
         plan = Plan(goal, has_merge_key(state.problem, state.history.reach.names), memory, needs=plain.spec.needs)
         search = MergedSearch(state, plain.whole.prefix, plan, self._cores)

@@ -14,7 +14,7 @@ from backtrack.engines.tiering import MIN_JOB_TO_OVERHEAD
 from backtrack.errors import HistoryDependent, NotDistributable, Timeout, WorkerError
 from backtrack.plugins.contract import ENDLESS
 from backtrack.problem import Problem
-from backtrack.results import Progress
+from backtrack.results import Best, Progress
 from backtrack.running.frontier import Frontier, Position
 from backtrack.running.job import Job
 from backtrack.running.monitor import REPORT_INTERVAL
@@ -101,6 +101,11 @@ class Run:
         if not self.scheduler.idle:
             return self.scheduler.search.node
         return next((part.prefix for part in self._frontier.position().rest if isinstance(part, Piece)), ())
+
+    @property
+    def incumbent(self) -> Best | None:
+        """What a solution must improve on, from here on."""
+        return self.scheduler.statistics(self._frontier).best
 
     @property
     def states(self) -> tuple[int, ...] | None:

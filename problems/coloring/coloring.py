@@ -231,6 +231,18 @@ class Coloring(Problem):
     def lower_bound(self, x: Prefix) -> int:
         return max(self.groups, self.least)
 
+    def merge_key(self, x: Prefix) -> Hashable:
+        """All that matters of the vertices so far is which groups they bar to each of the others."""
+        barred = [-1] * self.n
+        for vertex, group in enumerate(self.group):
+            if group < 0:
+                barred[vertex] = 0
+                for other in self.neighbours[vertex]:
+                    if self.group[other] >= 0:
+                        barred[vertex] |= 1 << self.group[other]
+        in_use = [members > 0 for members in self.members[: self.listed]]
+        return tuple(barred), self.opened, tuple(in_use), tuple(x[self.n :])
+
     def decode(self, x: Prefix) -> dict[Hashable, Color]:
         """Return each node's colour. Until every group is painted, the groups take the colours in order."""
         groups, paint = dict(x[: len(self.graph)]), dict(x[len(self.graph) :])

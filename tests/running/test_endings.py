@@ -29,7 +29,7 @@ BUSY = """
             print("shared", flush=True)
 
     try:
-        backtrack.count(Bits(), engine="python", workers=2, progress=announce)
+        backtrack.count(Bits(), engine="python", workers=2, merge=False, progress=announce)
     except KeyboardInterrupt as interrupt:
         print("partial", interrupt.partial > 0)
 """
