@@ -38,7 +38,7 @@ def _as_list(written: Any, name: str) -> tuple[Color, ...]:
 
 def in_order(colors: Iterable[Color]) -> list[Color]:
     """Return each colour once: the numbers, then the names."""
-    return sorted(set(colors), key=lambda color: (isinstance(color, str), color))
+    return sorted(dict.fromkeys(colors), key=lambda color: (isinstance(color, str), color))
 
 
 def listed(allowed: Allowed | None) -> list[Color]:

@@ -68,7 +68,7 @@ class Network:
 
     def among(self, values: Iterable[int]) -> int:
         """Add a variable that has these values, and any between them that lie beyond its mask."""
-        values = set(values)
+        values = dict.fromkeys(values)
         low = min(values)
         self.domains.append(Domain(low, max(values), sum(1 << it - low for it in values if it - low < WINDOW)))
         return len(self.domains) - 1

@@ -294,7 +294,7 @@ class Propagators:
         """A Python function accepts the values. It is asked once all but one of the variables are fixed."""
         function = self.functions[number]  # where there is none, the compiler need read no further
         domains, variables = self.domains, [self.terms[term][0] for term in terms]
-        last, *others = {variable for variable in variables if not domains.is_fixed(variable)} or variables[:1]
+        last, *others = dict.fromkeys(it for it in variables if not domains.is_fixed(it)) or variables[:1]
         low, high, mask = domains.current[last]
         if not others and high - low < WINDOW:
             for place in bits(mask):
