@@ -40,7 +40,7 @@ def bars(levels: Sequence[float], errors: Sequence[float] | None = None) -> Tabl
 
 def level_rows(levels: Sequence[float], errors: Sequence[float] | None = None) -> Iterator[tuple[str, str, float]]:
     """Yield the levels of each bar and its nodes, as text, and its length as a share of the longest."""
-    groups = _groups(levels)
+    groups = bar_groups(levels)
     most = max(groups.values(), default=0) or 1
     for group, nodes in groups.items():
         name = str(group[0]) if len(group) == 1 else f"{group[0]}-{group[-1]}"
@@ -71,7 +71,7 @@ def check(path: Destination) -> None:
 
 def save_profile(levels: Sequence[int], path: Destination, *, title: str = "") -> None:
     """Save a bar chart of the nodes on each level."""
-    groups = _groups(levels)
+    groups = bar_groups(levels)
     with _figure(path, panels=1) as (axes,):
         middles, widths = [(group[0] + group[-1]) / 2 for group in groups], [0.8 * len(group) for group in groups]
         drawn = axes.bar(middles, [float(nodes) for nodes in groups.values()], widths, color=BLUE)
@@ -111,7 +111,7 @@ def save_sweep(
         panels[0].figure.legend(lines, names, loc="outside upper center", ncols=min(len(names), 5), frameon=False)
 
 
-def _groups(levels: Sequence[Any]) -> dict[range, Any]:
+def bar_groups(levels: Sequence[Any]) -> dict[range, Any]:
     """Return the nodes for each bar, under the levels that it covers."""
     each = math.ceil(len(levels) / MOST_BARS) or 1
     return {range(len(levels))[at : at + each]: sum(levels[at : at + each]) for at in range(0, len(levels), each)}

@@ -77,7 +77,7 @@ class Problem:
         """Return a value that no solution at or below `x` falls under."""
         raise NotImplementedError
 
-    def merge_key(self, x: Prefix) -> Hashable:
+    def merge_key(self, x: Prefix, /) -> Hashable:
         """Return all that matters below `x`. By default that is whatever the other hooks read of the state and of `x`.
 
         Two nodes on one level with equal keys must have the same continuations, in the same order and with the same

@@ -13,6 +13,7 @@ class Profile:
     levels: tuple[int, ...]
     """The nodes on each level, down to the deepest one reached."""
     solutions: int
+    """What `count` would return."""
     tests: int
     """The candidates tried."""
     mems: int | None = None
@@ -35,12 +36,23 @@ class Profile:
         return profile_html(self)
 
 
+class Counts(dict[Any, int]):
+    """What `histogram` returns. It is a `dict` that a notebook shows as a bar chart."""
+
+    def _repr_html_(self) -> str:
+        from backtrack.notebook import histogram_html
+
+        return histogram_html(self)
+
+
 @attrs.frozen
 class Best:
     """The earliest best solution in tree order."""
 
     value: Any
+    """What `objective` gives for the solution."""
     solution: tuple[Any, ...]
+    """The choices, one for each level."""
     proven: bool = True
     """False if the search was cut short, so that a better solution, or an earlier one as good, may exist."""
     bound: Any = attrs.field(default=None, eq=False, repr=False)
@@ -59,6 +71,7 @@ class Approximation:
     """An estimated number. Both parts are floats, or ints where a float would overflow."""
 
     value: float
+    """The best guess."""
     error: float
     """Half of a 95% interval."""
 
@@ -89,13 +102,17 @@ class Estimate:
     """What random probes say about a search that has not been run."""
 
     nodes: Approximation
+    """The size of the tree."""
     solutions: Approximation
+    """What `count` would return."""
     levels: tuple[Approximation, ...]
     """The nodes on each level, down to the deepest one that a probe reached."""
     seconds: Approximation
     """How long `count` would take on one core."""
     mems: Approximation | None
+    """Reads and writes of list elements, if they were asked for."""
     probes: int
+    """How many probes were made."""
     engine: str
     """The engine that `seconds` is for."""
 
@@ -123,7 +140,9 @@ class Progress:
     """How far a search has come."""
 
     nodes: int = 0
+    """The nodes visited so far."""
     solutions: int = 0
+    """The solutions found so far."""
     best: Best | None = None
     """The best solution so far of `maximize` or `minimize`."""
     share: float | None = None
@@ -131,10 +150,13 @@ class Progress:
     seconds: float = 0.0
     """The time since the call."""
     seconds_left: float | None = None
+    """The estimated time to the end, where that can be told."""
     rate: float = 0.0
     """Nodes a second."""
     workers: int = 1
+    """How many workers are searching."""
     engine: str = "python"
+    """`"native"` if compiled code is doing the work, and otherwise `"python"`."""
     reason: str | None = None
     """Why the plugin is interpreted, or kept on one core, once that is known."""
 
@@ -144,9 +166,11 @@ class Explanation:
     """How a plugin will run, and why. `str` gives it in sentences, with the file and line of each obstacle."""
 
     name: str
+    """The name of the plugin's class."""
     compiled: bool
     """Whether machine code does most of the work."""
     parallel: bool
+    """Whether it can use all cores."""
     merged: bool = False
     """Whether equal states are searched only once."""
     engine_reason: str | None = None

@@ -50,10 +50,15 @@ def sweep(
     timeout: float = LIMIT,
     **options: Any,
 ) -> Iterator[Run]:
-    """Yield the runs, one problem after another. Each maker, such as a plugin, turns a value into a problem.
+    """Search larger and larger problems until one passes a time limit, and yield a `Run` for each search.
 
-    `values` may be endless. With `first`, a run ends at its first solution. `options` are `engine` and `workers`.
-    States are not merged, so that the times are those of the whole trees.
+    Args:
+        makers: Under each name, a function that turns a value into a problem, such as a plugin class. They are swept
+            one after another.
+        values: The values to try, which may be endless.
+        first: End each run at its first solution, in place of counting them all.
+        timeout: The seconds that one run may take.
+        options: `engine` and `workers`, as for `count`.
     """
     measure, goal = (_first, First()) if first else (_count, Count())
     baseline: list[int] = []

@@ -8,6 +8,7 @@
 """
 
 import contextlib
+import inspect
 import io
 import os
 import re
@@ -17,9 +18,14 @@ import traceback
 import types
 from pathlib import Path
 
+import attrs
 import nbclient
 import nbformat
 import pytest
+
+import backtrack
+from backtrack.running.options import Options
+from backtrack.verbs.docstrings import OPTIONS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -70,6 +76,25 @@ def test_the_links_on_a_page_lead_to_files_and_headings(page):
     assert broken == []
 
 
+def test_the_api_pages_have_every_public_name():
+    pages = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs" / "api").glob("*.md"))
+    assert set(backtrack.__all__) <= set(re.findall(r"(?m):: backtrack[\w.]*\.(\w+)", pages))
+
+
+@pytest.mark.parametrize("name", [name for name in backtrack.__all__ if name.islower() and name != "bits"])
+def test_the_help_of_a_verb_explains_each_argument_and_no_option_that_it_refuses(name):
+    verb = getattr(backtrack, name)
+    explained, arguments = (
+        set(re.findall(r"(?m)^    (\w+): ", inspect.getdoc(verb))),
+        inspect.signature(verb).parameters,
+    )
+    assert set(arguments) - {"options"} <= explained
+    for option in explained - set(arguments):
+        with pytest.raises(backtrack.ContractError, match="must subclass"):  # so the option has been accepted
+            verb(None, **{option: attrs.fields_dict(Options)[option].default})
+    assert set(OPTIONS) == set(attrs.fields_dict(Options))
+
+
 class Recorder(nbclient.NotebookClient):
     """Keeps the live lines, which a finished notebook no longer shows."""
 
@@ -87,8 +112,8 @@ def test_a_notebook_runs_and_its_results_display_themselves(file, tmp_path):
     for cell in notebook.cells:
         for output in cell.get("outputs", ()):
             assert output.get("name") != "stderr", output.text
-            if re.match(r"(Profile|Estimate|Histogram|Frame)\(|<Tree", output.get("data", {}).get("text/plain", "")):
-                assert {"text/html", "image/svg+xml"} & set(output.data)
+            if re.search(r"\.(profile|estimate|histogram|explorer)\(.*\)\Z", cell.source) and "data" in output:
+                assert "text/html" in output.data
         if cell.cell_type == "code" and "progress=True" in cell.source:
             assert "nodes/s" in cell.metadata.live[-2]
             assert cell.metadata.live[-1] == ""

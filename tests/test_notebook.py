@@ -5,6 +5,7 @@ import attrs
 import pytest
 
 import backtrack
+from backtrack.results import Counts
 from problems.queens import Queens
 
 
@@ -23,7 +24,34 @@ def test_a_profile_shows_its_totals_and_a_bar_for_each_level():
 def test_an_estimate_shows_its_errors_and_claims_no_solutions_that_it_has_not_seen():
     estimate = backtrack.estimate(Queens(3), probes=10, engine="python")
     assert rows(estimate)[1] == ("1", "3 ± 0", 240)
-    assert "solutions: none seen" in estimate._repr_html_()
+    assert "none seen in 10 probes" in estimate._repr_html_()
+
+
+def test_a_merged_profile_shows_its_states_beside_its_nodes():
+    text = re.sub("(<.*?>)+", " ", backtrack.Profile((1, 2, 4), 4, 6, states=(1, 2, 3))._repr_html_())
+    assert text.endswith(" level states nodes 0 1 1 1 2 2 2 3 4 ")
+
+
+class Marks(backtrack.Problem):
+    depth = 1
+
+    def domain(self, x):
+        return ["<b>", "a", "a"]
+
+    def objective(self, x):
+        return x[0]
+
+
+def test_a_histogram_is_a_dict_that_shows_its_values_as_text():
+    counts = backtrack.histogram(Marks())
+    assert repr(counts) == "{'<b>': 1, 'a': 2}"
+    assert rows(counts) == [("&lt;b&gt;", "1", 120), ("a", "2", 240)]
+
+
+def test_many_values_share_bars_and_none_is_lost():
+    shown = rows(Counts({10 * value: 1 for value in range(201)}))
+    assert (len(shown), shown[0], shown[-1][0]) == (67, ("0 to 20", "3", 240), "1980 to 2000")
+    assert rows(Counts()) == []
 
 
 def test_the_explorer_in_a_notebook_is_the_saved_page(tmp_path):

@@ -23,7 +23,7 @@ _ENGINES = get_args(EngineName)
 
 
 class Keywords(TypedDict, total=False):
-    """The keyword arguments of a verb. See `Options`."""
+    """The keyword arguments of a verb. `verbs/docstrings.py` describes each."""
 
     prefix: Iterable[Any]
     engine: EngineName
@@ -41,23 +41,14 @@ class Options:
     """How to run a search. No option changes its result, except that `prefix` chooses the part to search."""
 
     prefix: tuple[Any, ...] = attrs.field(default=(), converter=tuple)
-    """Search only below these first choices."""
     engine: EngineName = "auto"
-    """With "auto", compile the plugin once the search has lasted. "python" never does, and "native" insists."""
     workers: int | None = None
-    """The most cores to use. By default that is all of them, once the search has lasted long enough to gain."""
     timeout: float | None = None
-    """The seconds until `Timeout`. That exception, like `KeyboardInterrupt`, has what was found as `.partial`."""
     progress: Listener = None
-    """True for a live line on standard error, or a function to call with a `Progress` now and then."""
     checkpoint: str | PathLike[str] | None = None
-    """A file in which the search is saved as it goes, and from which it resumes."""
     executor: Executor | None = None
-    """A `concurrent.futures.Executor` to do the work."""
     merge: bool | None = None
-    """Whether to search only once below nodes that are in the same state. By default, where that is safe and pays."""
     memory: int | None = None
-    """The most bytes for merged states. By default that is half of what the process may use."""
 
     @classmethod
     def of(cls, verb: str, keywords: Keywords, without: tuple[str, ...] = ()) -> Options:

@@ -47,8 +47,13 @@ def check(
 ) -> None:
     """Raise `AssertionError` with the smallest case that breaks the contract, or print how the plugin will run.
 
-    `subject` is a problem, a strategy for problems, or a plugin, whose parameters are drawn as by `problems`, with
-    the strategies or values that are `given`. `oracle(x)` or `oracle(problem, x)` tests a complete solution.
+    Args:
+        subject: A problem, a strategy for problems, or a plugin class, whose parameters are drawn as by `problems`.
+        oracle: A plain test of a complete solution, as `oracle(x)` or `oracle(problem, x)`. With it, wrong and missing
+            solutions are found too.
+        max_nodes: The most nodes to look at in one problem. A larger tree is sampled.
+        timeout: The seconds after which `Timeout` is raised.
+        given: Values or strategies for some of the plugin's parameters.
     """
     __tracebackhide__ = True
     try:

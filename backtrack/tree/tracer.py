@@ -14,6 +14,7 @@ from backtrack.running.options import Keywords, Options
 from backtrack.tree.nodes import Event, Nodes
 from backtrack.tree.origin import Origin
 from backtrack.tree.tree import Tree
+from backtrack.verbs.docstrings import MERGING, describes_options
 from backtrack.verbs.enumerate import checked_depth
 
 MAX_NODES = 100_000
@@ -21,12 +22,19 @@ BATCH = 20_000
 """The most nodes in one slice, which bounds the memory that its events take."""
 
 
+@describes_options(without=("workers", "checkpoint", "executor", *MERGING))
 def trace(
     problem: Problem, max_nodes: int | None = MAX_NODES, max_depth: int | None = None, **options: Unpack[Keywords]
 ) -> Tree:
-    """Return the search tree: its first `max_nodes` nodes, down to level `max_depth`. None lifts either limit.
+    """Record the search, and return it as a `Tree` that can be drawn, explored or turned into a graph.
 
-    It uses one core, because keeping a node takes longer than finding it. `.partial` is the tree so far.
+    It uses one core, because keeping a node takes longer than finding it. If it is cut short, `.partial` is the tree
+    so far.
+
+    Args:
+        problem: The problem to search.
+        max_nodes: Keep only so many nodes, the first in the order of the search. None keeps all.
+        max_depth: The last level to keep. By default there is no limit.
     """
     given = attrs.evolve(Options.of("trace", options, without=("checkpoint", "executor")), workers=1)
     validate(problem)

@@ -9,12 +9,18 @@ from backtrack.problem import Problem
 from backtrack.results import Profile
 from backtrack.running.options import Keywords, Options
 from backtrack.running.run import Run
+from backtrack.verbs.docstrings import describes_options
 
 
+@describes_options()
 def count(problem: Problem, *, limit: int | None = None, **options: Unpack[Keywords]) -> int:
-    """Return the number of solutions, each counted by its weight, or `limit` as soon as that is reached.
+    """Return the number of solutions, each counted by its weight.
 
-    `limit=2` tests a puzzle for uniqueness. If the search is cut short, `.partial` is the count so far.
+    If the search is cut short, `.partial` is the count so far.
+
+    Args:
+        problem: The problem to search.
+        limit: Stop as soon as the count reaches this number, and return it. `limit=2` tests a puzzle for uniqueness.
     """
     check_count("limit", limit)
     with Run(problem, Count(), Options.of("count", options)) as run:
@@ -25,8 +31,14 @@ def count(problem: Problem, *, limit: int | None = None, **options: Unpack[Keywo
         return run.solutions() if limit is None else min(run.solutions(), limit)
 
 
+@describes_options()
 def profile(problem: Problem, mems: bool = False, **options: Unpack[Keywords]) -> Profile:
-    """Return the size and shape of the search tree. With `mems`, interpret the plugin and count its memory accesses."""
+    """Search the whole tree, and return its size and shape as a `Profile`.
+
+    Args:
+        problem: The problem to search.
+        mems: Also count the reads and writes of list elements. The plugin then runs in Python, and slowly.
+    """
     given = Options.of("profile", options)
     if mems and given.engine == "native":
         raise OptionError("only the interpreter counts mems: engine must be 'auto' or 'python', not 'native'")

@@ -45,7 +45,13 @@ MOST_AHEAD = 10_000
 
 
 def each(verb: Callable[..., T], problems: Iterable[Problem], **options: Unpack[Keywords]) -> Generator[T, None, None]:
-    """Yield `verb(problem, **options)` for each problem, in order. Many short searches run side by side."""
+    """Yield `verb(problem, **options)` for each problem, in order. Many short searches run side by side.
+
+    Args:
+        verb: A function such as `count` or `solve`.
+        problems: The problems to search.
+        options: The options for each search, as the verb describes them.
+    """
     given, problems = Options.of("each", options), list(problems)
     alone = len(problems) < 3 or given.workers == 1 or given.executor is not None or given.checkpoint is not None
     changed = [] if alone else [watch(reach.shared) for reach in _reaches(problems)]

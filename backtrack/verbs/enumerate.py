@@ -9,35 +9,54 @@ from backtrack.plugins.contract import ENDLESS
 from backtrack.problem import Problem
 from backtrack.running.options import Keywords, Options
 from backtrack.running.run import Run
+from backtrack.verbs.docstrings import MERGING, describes_options
 
 
+@describes_options(without=MERGING)
 def solutions(
     problem: Problem, *, limit: int | None = None, **options: Unpack[Keywords]
 ) -> Generator[tuple[Any, ...], None, bool]:
-    """Return a lazy iterator of the solutions in the order of the domains, or of the first `limit` of them.
+    """Return a lazy iterator of the solutions, as tuples, in the order of the domains.
 
     With a `checkpoint`, it goes on after the last solution that it gave. After a kill it gives again those that it
     gave since its last save. If it is cut short, `.partial` is how many it has given.
 
     A caller that fails to use a solution can `throw` its exception into the generator, and that solution is then given
     again. The generator's return value tells whether there are solutions, those of earlier sittings included.
+
+    Args:
+        problem: The problem to search.
+        limit: The most solutions to give.
     """
     check_count("limit", limit)
     return _lazily(Run(problem, List(), Options.of("solutions", options)), lambda run: run.items(limit or ENDLESS))
 
 
+@describes_options(without=MERGING)
 def first(problem: Problem, **options: Unpack[Keywords]) -> tuple[Any, ...] | None:
-    """Return the first solution in the order of the domains, or None."""
+    """Return the first solution in the order of the domains, as a tuple, or None if there is none.
+
+    If any solution will do, `solve` may find one much sooner.
+
+    Args:
+        problem: The problem to search.
+    """
     with Run(problem, First(), Options.of("first", options)) as run:
         for [solution] in run.reports():
             return solution  # type: ignore[no-any-return]
     return None
 
 
+@describes_options(without=("checkpoint", *MERGING))
 def walk(
     problem: Problem, max_depth: int | None = None, **options: Unpack[Keywords]
 ) -> Generator[tuple[Any, ...], None, bool]:
-    """Return a lazy iterator of every node down to `max_depth`, as its prefix, in the order of the search."""
+    """Return a lazy iterator of every node, as the tuple of its choices, in the order of the search.
+
+    Args:
+        problem: The problem to search.
+        max_depth: The last level to visit. By default there is no limit.
+    """
     given = Options.of("walk", options, without=("checkpoint",))
     return _lazily(Run(problem, Walk(), given, checked_depth(max_depth, given)), _prefixes)
 

@@ -25,6 +25,7 @@ from backtrack.running.job import Batch, Job
 from backtrack.running.monitor import Monitor
 from backtrack.running.options import Keywords, Options, check_seed
 from backtrack.running.scheduler import Scheduler
+from backtrack.verbs.docstrings import MERGING, describes_options
 from backtrack.verbs.intervals import Moments, Ratio, relative_error
 
 PRECISION, FEWEST, SECONDS = 0.01, 1000, 2.0
@@ -37,6 +38,7 @@ SLICES = 12
 """How many slices are timed."""
 
 
+@describes_options(without=("checkpoint", *MERGING))
 def estimate(
     problem: Problem,
     probes: int | None = None,
@@ -44,10 +46,15 @@ def estimate(
     mems: bool = False,
     **options: Unpack[Keywords],
 ) -> Estimate:
-    """Estimate the size and cost of `count`'s search without running it.
+    """Return an `Estimate` of the size and cost of `count`'s search, without running it.
 
-    By default it probes until the nodes are known to 1%, or for two seconds. With a number of `probes`, every figure
-    but the seconds is the same each time, on any engine and number of workers; another `seed` gives other probes.
+    Args:
+        problem: The problem to estimate.
+        probes: How many random walks to make from the root. By default it probes until the nodes are known to 1%, or
+            for two seconds. With a number, every figure but the seconds is the same each time, on any engine and
+            number of workers.
+        seed: Another seed gives other probes.
+        mems: Also estimate the reads and writes of list elements.
     """
     check_count("probes", probes)
     seed = check_seed(seed) or 0

@@ -26,9 +26,14 @@ GOALS: dict[str, type[Goal]] = {"solutions": List} | {
 
 
 def explain(problem: Problem, verb: str = "count") -> Explanation:
-    """Tell whether a search with this verb will be compiled, use all cores and merge equal states and, if not, why not.
+    """Tell whether a search will be compiled, use all cores and merge equal states and, if not, why not.
 
-    It runs the first second or so of the search. What shows only later is in the `reason` of a `Progress`.
+    Print the `Explanation` that it returns. It runs the first second or so of the search. What shows only later is in
+    the `reason` of a `Progress`.
+
+    Args:
+        problem: The problem to look at.
+        verb: The name of the verb with which you mean to search it.
     """
     if verb not in GOALS:
         raise OptionError(f"verb must be one of {', '.join(GOALS)}, not {verb!r}")

@@ -4,20 +4,26 @@ from typing import Any, Unpack
 
 from backtrack.engines.goal import Histogram
 from backtrack.problem import Problem
+from backtrack.results import Counts
 from backtrack.running.options import Keywords, Options
 from backtrack.running.run import Run
+from backtrack.verbs.docstrings import describes_options
 
 
+@describes_options()
 def histogram(problem: Problem, **options: Unpack[Keywords]) -> dict[Any, int]:
-    """Return each value of `objective`, in increasing order, with the weighted number of solutions that have it.
+    """Return a dict from each value of `objective` to the weighted number of solutions that have it.
 
-    If the search is cut short, `.partial` is the histogram so far.
+    The values are in increasing order. If the search is cut short, `.partial` is the histogram so far.
+
+    Args:
+        problem: The problem to search. It must have an `objective`.
     """
     with Run(problem, Histogram(), Options.of("histogram", options)) as run:
 
         def result() -> dict[Any, int]:
             counts = run.statistics().histogram
-            return {value: counts[value] for value in sorted(counts) if counts[value]}
+            return Counts((value, counts[value]) for value in sorted(counts) if counts[value])
 
         run.monitor.partial = result
         run.finish()

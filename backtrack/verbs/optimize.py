@@ -11,20 +11,31 @@ from backtrack.problem import Problem
 from backtrack.results import Best
 from backtrack.running.optimizing.optimization import Optimization, evaluated
 from backtrack.running.options import Keywords, Options
+from backtrack.verbs.docstrings import describes_options
 
 
+@describes_options()
 def maximize(problem: Problem, *, start: Iterable[Any] | None = None, **options: Unpack[Keywords]) -> Best | None:
-    """Return the earliest solution with the greatest objective, or None. `.partial` is the best so far.
+    """Return the solution with the greatest objective as a `Best`, or None if there is no solution.
 
-    `start` is a solution that is known already. It changes no result, but nothing worse needs to be searched.
+    Of equally good solutions it is the first in the tree. If the search is cut short, `.partial` is the best so far.
+
+    Args:
+        problem: The problem to search. It must have an `objective`, and an `upper_bound` lets it skip branches.
+        start: A solution that is known already. It changes no result, but nothing worse needs to be searched.
     """
     return _optimize(problem, Maximize(), start, options)
 
 
+@describes_options()
 def minimize(problem: Problem, *, start: Iterable[Any] | None = None, **options: Unpack[Keywords]) -> Best | None:
-    """Return the earliest solution with the least objective, or None. `.partial` is the best so far.
+    """Return the solution with the least objective as a `Best`, or None if there is no solution.
 
-    `start` is a solution that is known already. It changes no result, but nothing worse needs to be searched.
+    Of equally good solutions it is the first in the tree. If the search is cut short, `.partial` is the best so far.
+
+    Args:
+        problem: The problem to search. It must have an `objective`, and a `lower_bound` lets it skip branches.
+        start: A solution that is known already. It changes no result, but nothing worse needs to be searched.
     """
     return _optimize(problem, Minimize(), start, options)
 

@@ -13,12 +13,20 @@ from backtrack.errors import ContractError, OptionError
 from backtrack.problem import Problem
 from backtrack.running.options import Keywords, Options, check_seed
 from backtrack.running.run import Run
+from backtrack.verbs.docstrings import describes_options
 
 
+@describes_options(without=("checkpoint",))
 def sample(problem: Problem, k: int = 1, seed: int | None = None, **options: Unpack[Keywords]) -> list[tuple[Any, ...]]:
-    """Return `k` solutions, drawn independently, each in proportion to its weight; or none, if there is no solution.
+    """Return a list of random solutions, which is empty if there is no solution.
 
-    One seed gives one list, on any engine. If the search is cut short, `.partial` is an empty list.
+    Each is drawn independently, and in exact proportion to its weight. If the search is cut short, `.partial` is an
+    empty list.
+
+    Args:
+        problem: The problem to search.
+        k: How many solutions to draw. The same one may come more than once.
+        seed: One seed gives one list, on any engine. Without a seed, each call draws anew.
     """
     if not (hasattr(k, "__index__") and k >= 0):
         raise OptionError(f"k must be a whole number from 0 up, not {k!r}")

@@ -15,6 +15,7 @@ from backtrack.running.frontier import Frontier
 from backtrack.running.job import Batch, Found, Job, Traversal
 from backtrack.running.options import Keywords, Options, check_seed
 from backtrack.running.scheduler import Scheduler
+from backtrack.verbs.docstrings import MERGING, describes_options
 
 RESTART_BASE = 3000
 """The nodes beyond the depth that the first turn in order may visit, and the most that the shortest restart may."""
@@ -22,11 +23,16 @@ USUAL_DEPTH = 100
 """What the budgets go by for a plugin that has no depth."""
 
 
+@describes_options(without=("checkpoint", *MERGING))
 def solve(problem: Problem, seed: int | None = None, **options: Unpack[Keywords]) -> tuple[Any, ...] | None:
-    """Return some solution, soon, and the same one each time; None only if there is none.
+    """Return some solution, soon, and the same one each time. Return None only if there is none.
 
-    Without a seed the search starts in order, so a small problem gets its first solution. With one, some solutions
-    are far likelier than others.
+    The search in order takes turns with restarts that shuffle the domains, so one bad early choice cannot hold it up.
+
+    Args:
+        problem: The problem to search.
+        seed: Shuffle from the start, in a way that this number decides. Some solutions are then far likelier than
+            others, so use `sample` for a fair draw. Without a seed, a small problem gets its first solution.
     """
     seed = check_seed(seed)
     with Scheduler(problem, Solve(), Options.of("solve", options, without=("checkpoint",))) as scheduler:
