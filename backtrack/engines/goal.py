@@ -80,16 +80,17 @@ class Sample(Goal):
 
 class List(Goal):
     name = "list"
-    lists = lazy = True
+    lists = lazy = merges = ranks = True
 
 
 class First(Goal):
     name = "first"
-    lists = single = True
+    lists = single = merges = ranks = True
 
 
 class Solve(First):
     name = "solve"
+    merges = False
     shuffles = budgeted = True
 
 

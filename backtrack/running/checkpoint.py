@@ -54,6 +54,16 @@ class Checkpoint:
             raise
         self._due = time.perf_counter() + INTERVAL
 
+    @property
+    def states_path(self) -> Path:
+        """Where a merged search keeps its states."""
+        return self._file.path.with_name(self._file.path.name + ".states")
+
+    @property
+    def digest(self) -> str:
+        """What tells this search from any other."""
+        return encode(self._identity)
+
     def due(self) -> bool:
         """Tell whether it is time to save."""
         return time.perf_counter() > self._due

@@ -17,7 +17,7 @@ import attrs
 from backtrack.engines.hint import Hint
 from backtrack.engines.python.state import State
 from backtrack.engines.statistics import Statistics
-from backtrack.engines.tiering import WARM_UP, Tier
+from backtrack.engines.tiering import MIN_JOB_TO_OVERHEAD, WARM_UP, Tier
 from backtrack.errors import CalledOff, OptionError
 from backtrack.plugins.contract import ENDLESS, has_merge_key
 from backtrack.results import Progress
@@ -26,17 +26,23 @@ from backtrack.running.forecast import Forecast
 if TYPE_CHECKING:
     from backtrack.engines.merging.levels import BreadthFirst
     from backtrack.engines.merging.search import MergedSearch
+    from backtrack.running.checkpoint import Checkpoint
     from backtrack.running.run import Run
+    from backtrack.running.states_file import StatesFile
 
 LOOKING, HOPING = 0.02, 0.1
 """The part of the plain search's expected time that may go to merging, before and after states are seen to repeat.
 
 On top of that, the merged search gets the time that the plain one would have taken for the nodes that it has covered.
+The plain search always keeps the first of these parts for itself.
 """
 REPEATING = 4
 """States are seen to repeat once each stands for so many nodes."""
 SHORTEST_LOOK = 0.025
 SHORTEST_COMPILATION = 0.15
+SCARCE = 2000
+"""The solutions a second below which a listing gains by skipping the states that have none."""
+SAVE_INTERVAL = 0.5
 MOST_UNREPEATED = 1 << 18
 """Unasked, a level may have so many states for each node that one of them stands for."""
 
@@ -44,7 +50,7 @@ MOST_UNREPEATED = 1 << 18
 class Merging:
     """The merged side of one run. Offer it a `turn` between the slices of the plain search, until it has a `result`."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, checkpoint: Checkpoint | None) -> None:
         self.result: Statistics | None = None
         self.obstacle: str | None = None
         """Why it has given up."""
@@ -56,6 +62,11 @@ class Merging:
         self._search: MergedSearch | None = None
         self._spent = 0.0
         self._repeats = False
+        self._checkpoint = checkpoint
+        self._file: StatesFile | None = None
+        self._saved_level, self._save_due = 0, SAVE_INTERVAL
+        self._committed = self._insisted or bool(checkpoint and checkpoint.states_path.exists())
+        """Whether it has no need to show that it pays: it is asked for, or has done so before a checkpoint."""
 
     @property
     def levels(self) -> BreadthFirst | None:
@@ -69,26 +80,29 @@ class Merging:
     @property
     def pays(self) -> bool:
         """Whether the merged search has won, or is getting through the tree faster than the plain one."""
-        return bool(self.result or (self._repeats and self._saved > self.seconds))
+        return bool(self.result or (self._repeats and self._spared > self.seconds))
 
     def turn(self) -> bool:
         """Do a slice of the merged search if one is due, and tell whether it was."""
         if self.obstacle or self.result:
             return False
-        if not (self._insisted or self._forecast.update(dives=not self._open_ended)):
+        if not (self._committed or (self._is_wanted() and self._forecast.update(dives=not self._open_ended))):
             return False
         if (allowance := self._allowance()) < max(self._spent, SHORTEST_LOOK):
             return False
         started = time.perf_counter()
         try:
-            return self._step(allowance)
+            taken = self._step(allowance)
+            if self._scheduler.monitor.seconds > self._save_due:
+                self._save()
+            return taken
         finally:
             self._spent += time.perf_counter() - started
 
     def status(self, plain: Progress) -> Progress:
         """Return the progress of whichever search is ahead. The merged one counts its work in states."""
         search, levels = self._search, self.levels
-        if not (search and levels and (self.pays or self._insisted)):
+        if not (search and levels and (self.pays or self._committed)):
             return plain
         level, depth = len(levels.states) - 1, self._scheduler.search.state.depth
         return attrs.evolve(
@@ -102,11 +116,31 @@ class Merging:
         )
 
     def close(self) -> None:
-        if self._search:
-            self._search.close()
+        """Give back the memory. What a checkpoint has of the states is brought up to date, or removed if of no use."""
+        try:
+            if self._file and (self._run.done or self.obstacle):
+                self._file.remove()
+            else:
+                self._save()
+        finally:
+            if self._search:
+                self._search.close()
+
+    def _save(self) -> None:
+        search, levels, monitor = self._search, self.levels, self._scheduler.monitor
+        is_new = levels and len(levels.levels) != self._saved_level and (self.pays or self._committed)
+        if self._file and search and levels and is_new and (saved := search.saved()):
+            started = monitor.seconds
+            self._file.write(saved)
+            self._saved_level = len(levels.levels)
+            self._save_due = monitor.seconds + max(SAVE_INTERVAL, MIN_JOB_TO_OVERHEAD * (monitor.seconds - started))
+
+    def _is_wanted(self) -> bool:
+        """Where solutions come quickly, the plain search lists them faster than a graph does."""
+        return self._run.given < SCARCE * self._scheduler.monitor.seconds
 
     @property
-    def _saved(self) -> float:
+    def _spared(self) -> float:
         """The seconds that the plain search would have taken for what the merged one has covered."""
         return self.levels.covered / self._forecast.rate if self.levels else 0.0
 
@@ -114,10 +148,10 @@ class Merging:
         """Return the seconds that the merged search may have had by now."""
         plain = self._scheduler.monitor.seconds - self._spent
         most = plain + 2 * WARM_UP if self._open_ended else math.inf
-        if self._insisted:
+        if self._committed:
             return most
         share = HOPING if self._repeats else LOOKING
-        return min(share * max(plain, self._forecast.seconds) + self._saved, most)
+        return min(share * max(plain, self._forecast.seconds) + self._spared, most, plain / LOOKING)
 
     def _step(self, allowance: float) -> bool:
         from backtrack.engines.merging.expansion import Unmergeable
@@ -129,9 +163,9 @@ class Merging:
             search.step()
             if levels := search.levels:
                 self._repeats |= levels.gain >= REPEATING
-                if self._limited and levels.signed:
+                if self._limited and levels.sums.signed:
                     raise Unmergeable("it has a negative weight, so the order decides whether the limit is reached")
-                if not self._insisted and levels.expander.size > MOST_UNREPEATED * levels.gain:
+                if not self._committed and levels.expander.size > MOST_UNREPEATED * levels.gain:
                     raise Unmergeable("its states seldom repeat")
             if search.statistics:
                 self._finish(search.statistics)
@@ -142,8 +176,8 @@ class Merging:
                 assert self._search
                 self._search.compile()
                 return True
-            self.close()
             self.obstacle = str(obstacle)
+            self.close()
             if self._insisted and obstacle.unsafe:
                 name = type(self._scheduler.search.spec.problem).__name__
                 raise OptionError(f"the states of {name} cannot be merged, because {obstacle}") from None
@@ -168,12 +202,19 @@ class Merging:
         if not isinstance(state, State):
             raise Unmergeable(state, unsafe=True)
         goal = copy.copy(plain.goal)
-        if goal.optimizes:  # what would not replace it in the plain search is of no use in this one either
+        # What would not replace the plain search's incumbent is of no use here either. But a kill may lose that one.
+        if goal.optimizes and not self._checkpoint:
             goal.incumbent = (best.value,) if (best := self._run.incumbent) else None
         memory = usable_memory() // 2 if options.memory is None else int(options.memory)
         plan = Plan(goal, has_merge_key(state.problem, state.history.reach.names), memory, needs=plain.spec.needs)
         search = MergedSearch(state, plain.whole.prefix, plan, self._cores)
         search.called_off = self._scheduler.monitor.expired
+        if self._checkpoint:
+            from backtrack.running.states_file import StatesFile
+
+            self._file = StatesFile(self._checkpoint, state.problem, plan.keyed)
+            if not search.resume(self._file.read(), may_compile=plain.tiering.tier is not Tier.REFUSED):
+                self._committed = self._insisted
         return search
 
     def _cores(self) -> int:
@@ -190,7 +231,7 @@ class Merging:
         if not self._may_compile():
             return True
         options, warm = self._scheduler.options, search.seconds > WARM_UP
-        if self._insisted:
+        if self._committed:
             due = warm or options.engine == "native"
         else:
             left = math.inf if options.timeout is None else options.timeout - self._scheduler.monitor.seconds

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, Self
 
@@ -62,7 +63,11 @@ class Run:
         self._remaining: RemainingEstimator | None = None
         self._started = False
         self.merging: Merging | None = None
-        self._merges = goal.merges and options.merge is not False and not mems
+        # A graph lists solutions by their ranks, and a checkpoint does not know how many came before it.
+        merges = goal.merges and not mems and not (goal.lists and options.checkpoint is not None)
+        self._merge_after = {None: MERGE_AFTER, True: 0, False: math.inf}[merges and options.merge]
+        self._ranks = range(0)
+        """Those of the solutions that are still to be listed from the graph of merged states."""
         self.wants_pause: Callable[[], bool] = bool
         self._changed = scheduler.search.state.history.reach.shared_watch if goal.lazy else None
         self.monitor.status = self._status
@@ -78,6 +83,8 @@ class Run:
             if self._checkpoint.pinned:  # so the scheduler is not to insist on stops
                 self.scheduler.options = attrs.evolve(self.scheduler.options, checkpoint=None)
                 self.scheduler.pin(self._checkpoint.pinned)
+            if self._merge_after < math.inf and self._checkpoint.states_path.exists():
+                self._merge_after = 0
             self._mark, self.given = self._checkpoint.position, self._checkpoint.given
             self._frontier = Frontier.at(self.goal, self._mark)
         return self
@@ -86,14 +93,16 @@ class Run:
         try:
             self.scheduler.__exit__(kind, error, traceback)
         finally:
-            if self.merging:
-                self.merging.close()
-            if self._checkpoint:
-                self._checkpoint.close(self.given - self._marked)
+            try:
+                if self.merging:
+                    self.merging.close()
+            finally:
+                if self._checkpoint:
+                    self._checkpoint.close(self.given - self._marked)
 
     @property
     def done(self) -> bool:
-        return self._frontier.done
+        return self._frontier.done and not self._ranks
 
     @property
     def node(self) -> tuple[Any, ...]:
@@ -123,7 +132,7 @@ class Run:
         search = self.scheduler.search
         self.scheduler.drop_work()
         search.reset(anew=search.state.set_order == "matters" and search.state.history.has_sets)
-        self._mark, self._merges = self._first, False
+        self._mark, self._merge_after = self._first, math.inf
         self._frontier = Frontier.at(self.goal, self._mark)
 
     def statistics(self) -> Statistics:
@@ -143,7 +152,9 @@ class Run:
             if self._started or not (self._checkpoint or self.goal.traces):  # these get on, however short the time
                 self._look_up()
             self._started = True
-            if not self._merge() and (reports := self._advance()):
+            if self._ranks:
+                yield self._from_graph()
+            elif not self._merge() and (reports := self._advance()):
                 yield reports
         self._move_mark()
         if (failure := self._frontier.found.failure) and self.solutions() < self.wanted:
@@ -172,7 +183,7 @@ class Run:
 
     def _has_enough(self) -> bool:
         frontier, scheduler = self._frontier, self.scheduler
-        if frontier.done or self.wants_pause():
+        if self.done or self.wants_pause():
             return True
         return (self.wanted != ENDLESS and scheduler.solutions(frontier) >= self.wanted) or (
             self.nodes < ENDLESS and self._reported >= self.given and scheduler.nodes(frontier) >= self.nodes
@@ -180,17 +191,26 @@ class Run:
 
     def _merge(self) -> bool:
         """Offer the merged search a turn, and tell whether it has taken it."""
-        if not (self._merges and (self.merging or self.scheduler.options.merge or self.monitor.seconds > MERGE_AFTER)):
+        if self.monitor.seconds < self._merge_after:
             return False
         if not self.merging:
             from backtrack.running.merging import Merging
 
-            self.merging = Merging(self)
+            self.merging = Merging(self, self._checkpoint)
         taken = self.merging.turn()
         if result := self.merging.result:
             self.scheduler.drop_work()
-            self._frontier = Frontier.at(self.goal, Position(result, ()))
+            self._frontier, self._merge_after = Frontier.at(self.goal, Position(result, ())), math.inf
+            if self.goal.lists and (graph := self.graph):
+                self._ranks = range(self.given, graph.total)
         return taken
+
+    def _from_graph(self) -> list[Any]:
+        """Return the next solution, which no barren state is searched for."""
+        assert self.graph
+        rank, self._ranks = self._ranks[0], self._ranks[1:]
+        self._reported = rank + 1
+        return [self.graph.solution(rank)]
 
     def _advance(self) -> list[Any]:
         """Get on a little, and return the reports that are new to the caller."""
@@ -223,6 +243,7 @@ class Run:
 
     def _go_back(self, setback: HistoryDependent | NotDistributable, interpret: bool = False) -> None:
         self.scheduler.recover(setback, interpret)
+        self._ranks = range(0)
         if getattr(setback, "of_sets", False):
             self._mark, self._marked = self._first, 0
         self._frontier, self._reported = Frontier.at(self.goal, self._mark), self._marked
@@ -231,7 +252,7 @@ class Run:
         """Interpret from the last report on, as what the hooks read has changed. Tell whether that meant going back."""
         search = self.scheduler.search
         history = search.state.history
-        reason = history.shared_change() or "a global is changed"
+        reason, self._merge_after = history.shared_change() or "a global is changed", math.inf
         if not self.scheduler.runs_ahead:
             self.scheduler.pin(reason)
             return False
@@ -263,6 +284,7 @@ class Run:
         frontier = self._frontier
         if (
             self.scheduler.idle
+            and not (self.graph and self.goal.lists)
             and self._reported <= self.given
             and not (frontier.found.final or frontier.found.reports)
         ):

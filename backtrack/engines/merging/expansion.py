@@ -110,6 +110,8 @@ class Expander(Protocol):
 
     workers: int
     """The cores that it uses."""
+    layout: object
+    """What another expander must have in common with this one to read its blocks."""
 
     @property
     def size(self) -> int:
@@ -118,8 +120,8 @@ class Expander(Protocol):
     def root(self) -> Block:
         """Return the one state at the top of the search."""
 
-    def expand(self, blocks: Iterable[Block], level: int, nodes: int) -> Generator[Expansion, None, None]:
-        """Visit the states of a level that has so many nodes, a slice at a time."""
+    def expand(self, blocks: Iterable[Block], levels: Sequence[int]) -> Generator[Expansion, None, None]:
+        """Visit the states of the last of some levels, which have so many nodes, a slice at a time."""
 
     def insert(self, block: Block) -> Block:
         """Put an overflow in the table, and return the part for which there is still no room."""

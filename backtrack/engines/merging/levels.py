@@ -5,7 +5,9 @@ import contextlib
 import itertools
 import numbers
 from collections.abc import Generator, Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
+
+import attrs
 
 from backtrack.engines.merging.expansion import DIGIT, WIDEST, Block, Expander, Expansion, Plan, Solution, Unmergeable
 from backtrack.engines.merging.graph import BYTES_PER_EDGE, Graph
@@ -17,6 +19,29 @@ from backtrack.results import Best
 
 MOST_PASSES = 256
 """A level may have so many times the states that the table has room for."""
+
+
+@attrs.define
+class Sums:
+    """What some states have added to the result."""
+
+    solutions: Any = 0
+    tests: int = 0
+    histogram: collections.Counter[Any] = attrs.Factory(collections.Counter)
+    best: tuple[Any, tuple[int, ...]] | None = None
+    """A value, and the path to it."""
+    signed: bool = False
+    """Whether a weight has been negative."""
+
+
+class Boundary(NamedTuple):
+    """All that the search knows between two levels, but for the states themselves."""
+
+    layout: object
+    levels: list[int]
+    states: list[int]
+    gain: float
+    sums: Sums
 
 
 class BreadthFirst:
@@ -34,19 +59,35 @@ class BreadthFirst:
         self.covered = 0.0
         """About how many nodes the children so far stand for."""
         self.graph = Graph(prefix, weighted=not plan.goal.lists) if plan.goal.ranks else None
-        self.signed = False
-        """Whether a weight has been negative."""
+        self.sums = Sums()
+        self._earlier: Sums | None = None
+        """The sums before the level that is being visited, for as long as its states are whole."""
         self._blocks: Iterable[Block] = [expander.root()]
-        self._solutions = self._tests = 0
-        self._histogram: collections.Counter[Any] = collections.Counter()
-        self._best: tuple[Any, tuple[int, ...]] | None = None
+        self._histogram = collections.Counter[Any]()
+        """That of the level, which is kept apart so that the rest need not be copied."""
         self.steps = self._steps()
+
+    def saved(self) -> Iterator[Any] | None:
+        """Return the last `Boundary` and then the blocks that follow it, or None if they are no longer there."""
+        if not self._earlier or self.graph:
+            return None
+        boundary = Boundary(self.expander.layout, self.levels, self.states, self.gain, self._earlier)
+        return itertools.chain([boundary], self._blocks)
+
+    def resume(self, saved: Iterator[Any]) -> None:
+        """Go on from what another has saved, if its states can be read."""
+        boundary: Boundary | None = next(saved, None)
+        if boundary and boundary.layout == self.expander.layout:
+            _, self.levels, self.states, self.gain, self.sums = boundary
+            self._blocks = spool = self._spool()
+            spool.extend(saved)
 
     def statistics(self, state: State) -> Statistics:
         """Return the sums over the whole tree. The state, which is at the prefix, is taken to the best solution."""
-        best = self._best and _follow(state, self._best[1])
+        sums = self.sums
+        best = sums.best and _follow(state, sums.best[1])
         levels = self.states if self.plan.goal.optimizes else self.levels
-        return Statistics(tuple(levels), self._solutions, self._tests + self.floor, best, histogram=self._histogram)
+        return Statistics(tuple(levels), sums.solutions, sums.tests + self.floor, best, histogram=sums.histogram)
 
     def _steps(self) -> Generator[None, None, None]:
         with contextlib.closing(self.expander):
@@ -57,13 +98,16 @@ class BreadthFirst:
 
     def _next_level(self) -> Iterator[None]:
         expander, level, earlier = self.expander, len(self.levels) - 1, self.edges
-        overflow, nodes = self._spool(), 0
-        with contextlib.closing(expander.expand(self._blocks, level, self.levels[level])) as expansions:
+        overflow, nodes, self._earlier = self._spool(), 0, attrs.evolve(self.sums)
+        with contextlib.closing(expander.expand(self._blocks, self.levels)) as expansions:
             for expansion in expansions:
                 self._add(expansion, level)
                 overflow.extend([expansion.overflow])
                 nodes += expansion.children
                 yield
+        self._earlier = None
+        self.sums.histogram.update(self._histogram)
+        self._histogram.clear()
         states = (yield from self._merge_in_passes(overflow)) if overflow else self._keep_table()
         if self.graph:
             self.graph.end_level()
@@ -101,8 +145,8 @@ class BreadthFirst:
         self.visited += expansion.states
         self.edges += expansion.edges
         self.covered += self.gain * expansion.edges
-        self._tests += expansion.tests
-        self._solutions += expansion.count
+        self.sums.tests += expansion.tests
+        self.sums.solutions += expansion.count
         for solution in expansion.solutions:
             self._record(solution, level)
         if self.graph:
@@ -115,17 +159,17 @@ class BreadthFirst:
         if (goal.optimizes or goal.tallies) and not _is_ordered(value):
             raise Unmergeable(f"its objective gives {value!r}, so the result depends on the order of the solutions")
         if goal.optimizes:
-            best = self._best
+            best = self.sums.best
             if not (best and goal.improves(best[0], value)):
                 path = tuple(measure >> DIGIT * step & WIDEST for step in reversed(range(level - self.floor)))
                 if not best or goal.improves(value, best[0]) or path < best[1]:
-                    self._best = value, path
+                    self.sums.best = value, path
             return
         is_exact = (type(weight) is int and weight >= 0) if self.graph else isinstance(weight, numbers.Rational)
         if not is_exact:
             raise Unmergeable(f"it has the weight {weight!r}, so a sum depends on the order of its terms")
-        self.signed |= weight < 0
-        self._solutions += measure * weight
+        self.sums.signed |= weight < 0
+        self.sums.solutions += measure * weight
         if goal.tallies:
             self._histogram[value] += measure * weight
 

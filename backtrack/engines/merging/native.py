@@ -11,6 +11,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from typing import Any
 
 from backtrack.compiler.stdlib.records import OUTSIDE_WINDOW
+from backtrack.compiler.types.types import List, Type, within
 from backtrack.engines.merging.expansion import DIGIT, WIDEST, Expansion, Outgrown, Plan, Solution
 from backtrack.engines.merging.table import Buffer, Table, address_of
 from backtrack.engines.native.kernels.expansion import (
@@ -47,11 +48,10 @@ class NativeExpander:
         self._state, self._plan, self._cores, self._called_off = state, plan, cores, called_off
         self._block_size = min(max(plan.memory // 100, SMALLEST_BLOCK), LARGEST_BLOCK)
         self._idle: queue.SimpleQueue[_Worker] = queue.SimpleQueue()
-        self._idle.put(_Worker(state, plan, self._block_size))
+        self._idle.put(worker := _Worker(state, plan, self._block_size))
+        self.layout = worker.layout()
         self._table, self._lock = Table(plan, self._block_size, MOST_FUEL + WIDEST), threading.Lock()
         self._threads: concurrent.futures.ThreadPoolExecutor | None = None
-        self._width = 1
-        """The words of a measure on the level that is to be visited."""
         self._seconds = 0.0
         """What the last level took."""
 
@@ -62,16 +62,14 @@ class NativeExpander:
     def root(self) -> bytearray:
         return bytearray(array.array("q", [2 << HALF, int(not self._plan.goal.optimizes)]))
 
-    def expand(self, blocks: Iterable[Any], level: int, nodes: int) -> Generator[Expansion, None, None]:
-        steps = level - len(self._state.x)
-        width = 2 + steps // DIGITS if self._plan.goal.optimizes else -(-(nodes.bit_length() + DIGIT) // LIMB)
-        if width > MOST_LIMBS:
+    def expand(self, blocks: Iterable[Any], levels: Sequence[int]) -> Generator[Expansion, None, None]:
+        level = len(levels) - 1
+        settings = {"level": level, "width": self._width(levels, level), "child_width": self._width(levels, level + 1)}
+        if settings["child_width"] > MOST_LIMBS:
             raise Bailout("a count has too many digits")
-        settings = {"level": level, "width": self._width, "child_width": width}
-        self._table.start(width)
+        self._table.start(settings["child_width"])
         in_threads, self._seconds = self._seconds > THREADS_FROM and self._has_threads(), 0.0
         yield from (self._in_threads if in_threads else self._on_the_spot)(iter(blocks), settings)
-        self._width = width
 
     def insert(self, block: bytearray) -> bytearray:
         return self._table.insert(block, len(block) // (2 * WORD))[0]
@@ -82,6 +80,13 @@ class NativeExpander:
     def close(self) -> None:
         if self._threads:
             self._threads.shutdown()
+
+    def _width(self, levels: Sequence[int], level: int) -> int:
+        """Return the words of a measure on a level. No count passes the nodes above times the most children of one."""
+        steps = level - len(self._state.x)
+        if self._plan.goal.optimizes:
+            return 1 + -(-steps // DIGITS)
+        return -(-(levels[level - 1].bit_length() + DIGIT) // LIMB) if steps else 1
 
     def _on_the_spot(self, blocks: Iterator[Any], settings: dict[str, int]) -> Iterator[Expansion]:
         for block in blocks:
@@ -155,6 +160,12 @@ class _Worker:
         instance.set(**self._fixed)
         self._fuel = MOST_FUEL >> 8
 
+    def layout(self) -> object:
+        """Return all that decides how a state is packed."""
+        program = self._instance.program
+        fields = [*program.changing.values(), *filter(None, [program.own.get("x")])]
+        return [(it.path, it.assigned, list(map(_form, within(it.cell.type)))) for it in fields], sorted(program.flags)
+
     def run(
         self, block: memoryview, settings: dict[str, int], called_off: Callable[[], bool]
     ) -> tuple[Expansion, memoryview, memoryview]:
@@ -200,6 +211,10 @@ class _Worker:
         if goal.ranks:
             found.fanouts, found.values = instance.read("fanouts", found.states), instance.read("values", found.edges)
         return found
+
+
+def _form(kind: Type) -> object:
+    return (kind.cls.__name__, sorted(kind.flags)) if isinstance(kind, List) else (type(kind).__name__, kind.formats)
 
 
 def _joined(limbs: Sequence[int], bits: int) -> int:

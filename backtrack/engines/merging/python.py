@@ -9,7 +9,7 @@ import itertools
 import operator
 import sys
 import time
-from collections.abc import Generator, Hashable, Iterable, Iterator
+from collections.abc import Generator, Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
 import attrs
@@ -50,6 +50,7 @@ class PythonExpander:
     """An `Expander` for the tree below the node that a `State` is at."""
 
     workers = 1
+    layout: object = None
 
     def __init__(self, state: State, plan: Plan) -> None:
         self._state, self._plan, self._floor = state, plan, len(state.x)
@@ -71,7 +72,7 @@ class PythonExpander:
     def root(self) -> list[Record]:
         return [(None, (0, 0) if self._plan.goal.optimizes else 1, ())]
 
-    def expand(self, blocks: Iterable[list[Record]], level: int, nodes: int) -> Generator[Expansion, None, None]:
+    def expand(self, blocks: Iterable[list[Record]], levels: Sequence[int]) -> Generator[Expansion, None, None]:
         self._start_slice()
         try:
             for _, measure, prefix in itertools.chain.from_iterable(blocks):
@@ -157,7 +158,7 @@ class PythonExpander:
         state, plan, x, freezer = self._state, self._plan, self._x, self._freezer
         plain = type(value) is int or is_plain(value)
         if not (plain or plan.objects):
-            raise Outgrown(objects=True)
+            raise Unmergeable("its values are objects") if plan.goal.lists else Outgrown(objects=True)
         frozen = plain or freezer.value(value)
         state.mover.update(x, value)
         state.x.append(value)

@@ -1,7 +1,9 @@
 """One merged search, a slice at a time. It starts again whenever it changes engines or outgrows its plan."""
 
+import itertools
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import attrs
 
@@ -31,6 +33,21 @@ class MergedSearch:
         self.levels: BreadthFirst | None = None
         self._state, self._prefix, self._plan, self._workers = state, prefix, plan, workers
         self._restarts = 0
+        self._saved: Iterator[Any] = iter(())
+
+    def saved(self) -> Iterator[Any] | None:
+        """Return what `resume` needs, if the search is where it can be saved."""
+        states = self.levels and self.levels.saved()
+        learnt = {name: getattr(self._plan, name) for name in ("window", "whole_numbers", "objects", "needs")}
+        return itertools.chain([(self.compiled, learnt)], states) if states else None
+
+    def resume(self, saved: Iterator[Any], may_compile: bool) -> bool:
+        """Go on from what another has saved, with the first step. Tell whether there is anything."""
+        for compiled, learnt in saved:
+            self.compiled, self._plan = compiled and may_compile, attrs.evolve(self._plan, **learnt)
+            self._saved = saved
+            return True
+        return False
 
     def compile(self) -> None:
         """Start again in compiled code, with the next step."""
@@ -58,7 +75,6 @@ class MergedSearch:
             self.close()
             self.compiled, self.refusal = False, str(refusal)
         except BaseException:
-            self.close()
             history.reach.shared.restore()
             raise
 
@@ -71,8 +87,11 @@ class MergedSearch:
     def _step(self) -> None:
         state = self._state
         if not self.levels:
+            saved, self._saved = self._saved, iter(())
             state.follow(self._prefix)
-            self.levels = BreadthFirst(self._expander(), self._plan, tuple(state.x))
+            levels = BreadthFirst(self._expander(), self._plan, tuple(state.x))
+            levels.resume(saved)
+            self.levels = levels
         started = time.perf_counter()
         if next(self.levels.steps, True):
             state.follow(self._prefix)

@@ -36,10 +36,12 @@ class Spool:
             raise Unmergeable(f"its states fit neither in memory nor in a file ({error})") from None
 
     def __iter__(self) -> Iterator[Block]:
-        if self._file:
-            self._file.seek(0)
-            for _ in range(self._blocks):
-                yield pickle.load(self._file)
+        place = 0
+        for _ in range(self._blocks):
+            assert self._file
+            self._file.seek(place)  # as a save may read it meanwhile
+            block, place = pickle.load(self._file), self._file.tell()
+            yield block
 
     def __del__(self) -> None:
         if self._file:

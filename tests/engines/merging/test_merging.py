@@ -9,7 +9,7 @@ import pytest
 
 import backtrack
 from backtrack.engines.merging import native, python
-from backtrack.running import forecast, merging, run
+from backtrack.running import forecast, merging, monitor, run
 from tests.samples import history
 from tests.samples.merging import Couples, Dominoes, Kings, Partitions, Salesman, distances
 from tests.samples.written import module
@@ -225,6 +225,56 @@ def test_it_is_exact_with_an_executor_and_a_checkpoint(tmp_path):
         for _ in range(2):
             options = {"executor": executor, "checkpoint": tmp_path / "saved.db", "timeout": 60}
             assert backtrack.count(Dominoes(12), **options) == TILINGS_OF_12
+
+
+def sit(problem, levels, **options):
+    """Search until a Ctrl-C after so many levels, and return the level that it started on."""
+    seen = []
+
+    def listen(progress):
+        seen.append(int(progress.reason.split()[2]) if progress.reason else None)
+        if seen[-1] and seen[-1] >= levels:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        backtrack.histogram(problem, progress=listen, **options)
+    return min(filter(None, seen))
+
+
+@pytest.mark.parametrize(("engine", "memory"), [("python", None), ("native", None), ("native", 3000)])
+def test_a_checkpoint_keeps_the_states_of_a_level(engine, memory, tmp_path, monkeypatch):
+    monkeypatch.setattr(monitor, "REPORT_INTERVAL", 0)
+    options = {"checkpoint": tmp_path / "saved.db", "engine": engine, "memory": memory}
+    assert sit(Sums(30), 12, merge=True, **options) == 1
+    assert sit(Sums(30), 20, **options) >= 11
+    assert backtrack.histogram(Sums(30), **options) == backtrack.histogram(Sums(30), merge=True, engine=engine)
+    assert [path.name for path in tmp_path.iterdir()] == ["saved.db"]
+
+
+def test_saved_states_that_are_damaged_are_passed_over(tmp_path, monkeypatch):
+    monkeypatch.setattr(monitor, "REPORT_INTERVAL", 0)
+    options = {"checkpoint": tmp_path / "saved.db", "engine": "python", "merge": True}
+    sit(Sums(10), 6, **options)
+    data = bytearray((path := tmp_path / "saved.db.states").read_bytes())
+    data[-20] ^= 1
+    path.write_bytes(data)
+    assert sit(Sums(10), 6, **options) == 1
+
+
+def test_barren_states_are_skipped(impatient):
+    assert backtrack.first(Dominoes(11), engine="native", timeout=60) is None
+
+
+def test_a_listing_from_merged_states_follows_a_global_that_the_caller_changes():
+    def listed(**options):
+        problem = written("def domain(self, x): return range(WIDTH[0])", "WIDTH = [3]")
+        found = []
+        for solution in backtrack.solutions(problem, engine="python", **options):
+            found.append(solution)
+            type(problem).domain.__globals__["WIDTH"][0] = 3 if len(found) < 100 else 2
+        return found
+
+    assert listed(merge=True) == listed(merge=False)
 
 
 @pytest.mark.parametrize("options", [{"merge": 1}, {"merge": "yes"}, {"memory": -1}, {"memory": "1G"}])
