@@ -1,16 +1,20 @@
-"""Charts of a profile and of a sweep: bars for a terminal, and plots from matplotlib, the extra `plot`."""
+"""Charts of a profile, a histogram and a sweep: bars for a terminal, and plots from matplotlib, the extra `plot`."""
 
 import contextlib
 import importlib.util
+import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+import numbers
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from rich.bar import Bar
+from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.measure import Measurement
 from rich.table import Column, Table
+from rich.text import Text
 
 from backtrack.errors import OptionError
 from backtrack.output.files import Destination, format_of, replacing
@@ -31,11 +35,7 @@ Run = tuple[float, int | None, float]
 
 def bars(levels: Sequence[float], errors: Sequence[float] | None = None) -> Table:
     """Return a profile as a bar chart for a rich console. `errors` are those of an estimate."""
-    numbers = [Column(heading, justify="right", no_wrap=True) for heading in ("level", "nodes")]
-    table = Table(*numbers, "", box=None, pad_edge=False)
-    for name, amount, share in level_rows(levels, errors):
-        table.add_row(name, amount, _Bar(share))
-    return table
+    return _table(("level", "nodes"), list(level_rows(levels, errors)))
 
 
 def level_rows(levels: Sequence[float], errors: Sequence[float] | None = None) -> Iterator[tuple[str, str, float]]:
@@ -46,6 +46,21 @@ def level_rows(levels: Sequence[float], errors: Sequence[float] | None = None) -
         name = str(group[0]) if len(group) == 1 else f"{group[0]}-{group[-1]}"
         amount = str(Approximation(nodes, sum(errors[level] for level in group))) if errors else f"{nodes:,}"
         yield name, amount, float(Fraction(nodes) / Fraction(most))  # an estimate may lie beyond the range of floats
+
+
+def histogram_bars(histogram: Mapping[Any, int]) -> Table:
+    """Return a histogram as a bar chart for a rich console, with a row for every value."""
+    most = max(histogram.values(), default=1)
+    return _table(("value", "solutions"), [(shown(value), f"{n:,}", n / most) for value, n in histogram.items()])
+
+
+def _table(headings: tuple[str, str], rows: Sequence[tuple[str, str, float]]) -> Table:
+    texts = zip(headings, *(row[:2] for row in rows))
+    columns = [Column(it[0], justify="right", no_wrap=True, min_width=max(map(cell_len, it))) for it in texts]
+    table = Table(*columns, "", box=None, pad_edge=False)
+    for name, amount, share in rows:
+        table.add_row(Text(name), amount, _Bar(share))
+    return table
 
 
 class _Bar:
@@ -74,17 +89,32 @@ def save_profile(levels: Sequence[int], path: Destination, *, title: str = "") -
     groups = bar_groups(levels)
     with _figure(path, panels=1) as (axes,):
         middles, widths = [(group[0] + group[-1]) / 2 for group in groups], [0.8 * len(group) for group in groups]
-        drawn = axes.bar(middles, [float(nodes) for nodes in groups.values()], widths, color=BLUE)
-        numbers = [f"{nodes:,}" for nodes in groups.values()]
-        if len(groups) <= 32:
-            crowded = len(groups) * max(map(len, numbers), default=0) > 70
-            axes.bar_label(drawn, numbers, padding=3, fontsize=8, rotation=90 if crowded else 0)
+        heights, unit = _scaled(groups.values())
+        drawn = axes.bar(middles, heights, widths, color=BLUE)
+        labels = [f"{nodes:,}" for nodes in groups.values()]
+        if len(groups) <= 32 and not unit:
+            crowded = len(groups) * max(map(len, labels), default=0) > 70
+            axes.bar_label(drawn, labels, padding=3, fontsize=8, rotation=90 if crowded else 0)
             axes.margins(y=0.25 if crowded else 0.08)
         each = max(map(len, groups), default=1)
-        axes.set(title=_literal(title), xlabel="level", ylabel="nodes" if each == 1 else f"nodes on {each:,} levels")
+        axes.set(title=_literal(title), xlabel="level", ylabel="nodes" + f" on {each:,} levels" * (each > 1) + unit)
         axes.yaxis.set_major_formatter("{x:,.0f}")
         axes.locator_params(integer=True, min_n_ticks=1)
         axes.locator_params(axis="x", nbins=min(len(groups) + 2, 24 if each == 1 else 8))
+
+
+def save_histogram(histogram: Mapping[Any, int], path: Destination, *, title: str = "") -> None:
+    """Save a bar chart of the solutions with each value. Numbers lie on a scale, and other values side by side."""
+    numeric = all(isinstance(value, numbers.Real) and math.isfinite(value) for value in histogram)
+    places: list[Any] = [float(value) if numeric else _literal(str(value)) for value in histogram]
+    room = min((b - a for a, b in itertools.pairwise(places)), default=1) if numeric else 1
+    heights, unit = _scaled(histogram.values())
+    with _figure(path, panels=1) as (axes,):
+        axes.bar(places, heights, 0.8 * room, color=BLUE, edgecolor=BLUE, linewidth=0.5)
+        axes.set(title=_literal(title), xlabel="value", ylabel="solutions" + unit)
+        axes.locator_params(axis="y", integer=True, min_n_ticks=1)
+        if numeric and all(place.is_integer() for place in places):
+            axes.locator_params(axis="x", integer=True, min_n_ticks=1)
 
 
 def save_sweep(
@@ -115,6 +145,13 @@ def bar_groups(levels: Sequence[Any]) -> dict[range, Any]:
     """Return the nodes for each bar, under the levels that it covers."""
     each = math.ceil(len(levels) / MOST_BARS) or 1
     return {range(len(levels))[at : at + each]: sum(levels[at : at + each]) for at in range(0, len(levels), each)}
+
+
+def _scaled(counts: Collection[int]) -> tuple[list[float], str]:
+    """Return counts as floats, and their unit if they need one. A merged search's may be beyond the range of floats."""
+    digits = int(math.log10(max([1, *counts])))
+    power = digits - 2 if digits > 15 else 0
+    return [count / 10**power for count in counts], f", in units of 1e{power}" * bool(power)
 
 
 def _literal(text: str) -> str:

@@ -68,3 +68,8 @@ def test_an_escape_character_in_a_title_stays_text(tmp_path):
     pytest.importorskip("matplotlib")
     charts.save_profile([1, 2], tmp_path / "chart.svg", title="a\x1b[1m<b>")
     assert r"a\x1b[1m<b>" in ElementTree.parse(tmp_path / "chart.svg").getroot().itertext()
+
+
+def test_a_profile_beyond_the_range_of_floats_is_plotted(tmp_path):
+    charts.save_profile([1, 10**400], tmp_path / "chart.svg")
+    assert "nodes, in units of 1e398" in (tmp_path / "chart.svg").read_text()

@@ -14,6 +14,8 @@ from backtrack.plugins.spelling import unknown
 FLAGS: dict[str, dict[str, Any]] = {
     "--all": {"action": "store_true", "help": "list every solution, in order"},
     "--limit": {"type": int, "metavar": "K", "help": "stop after K solutions"},
+    "-k": {"type": int, "metavar": "K", "help": "how many solutions to draw (default: 1)"},
+    "--start": {"type": words.prefix, "metavar": "A,B", "help": "begin from this known solution"},
     "--seed": {"type": int, "metavar": "N", "help": "the seed of the random choices"},
     "--probes": {"type": int, "metavar": "N", "help": "how many random paths to follow"},
     "--mems": {"action": "store_true", "help": "count memory accesses too"},
@@ -29,6 +31,11 @@ FLAGS: dict[str, dict[str, Any]] = {
         "help": "interpret or compile (default: compile if the search lasts)",
     },
     "--workers": {"type": int, "metavar": "N", "help": "the most cores to use (default: all)"},
+    "--merge": {
+        "action": argparse.BooleanOptionalAction,
+        "help": "search equal states only once (default: where it pays)",
+    },
+    "--memory": {"type": float, "metavar": "BYTES", "help": "the most memory for merged states, as in 2e9"},
     "--timeout": {"type": float, "metavar": "SECONDS", "help": "stop a search that takes longer"},
     "--progress": {"action": argparse.BooleanOptionalAction, "help": "show a live line (default: on a terminal)"},
     "--checkpoint": {"metavar": "FILE", "help": "save the search here as it goes, and resume from here"},
@@ -37,7 +44,9 @@ FLAGS: dict[str, dict[str, Any]] = {
 }
 
 _ANY = "--prefix --engine --workers --timeout --progress"
-_LONG = f"{_ANY} --checkpoint --scheduler"
+_WHOLE = f"{_ANY} --merge --memory --scheduler"
+_LONG = f"{_WHOLE} --checkpoint"
+_CHART = "save the chart: .svg, .png or .pdf"
 _PICTURE = "save a picture of the solution: .svg"
 
 
@@ -54,11 +63,11 @@ VERBS = {
     "list": Verb("list the problems and their parameters", catalog.list_problems, operands="[PROBLEM ...]"),
     "solve": Verb("find a solution, or list them", searches.solve, f"--seed --all --limit {_LONG}", _PICTURE),
     "count": Verb("count the solutions", searches.count, f"--limit {_LONG}"),
-    "maximize": Verb("find the solution of greatest value", searches.maximize, _LONG, _PICTURE),
-    "minimize": Verb("find the solution of least value", searches.minimize, _LONG, _PICTURE),
-    "profile": Verb(
-        "count the nodes on each level", searches.profile, f"--mems {_LONG}", "save the chart: .svg, .png or .pdf"
-    ),
+    "maximize": Verb("find the solution of greatest value", searches.maximize, f"--start {_LONG}", _PICTURE),
+    "minimize": Verb("find the solution of least value", searches.minimize, f"--start {_LONG}", _PICTURE),
+    "sample": Verb("draw solutions at random, all equally likely", searches.sample, f"-k --seed {_WHOLE}"),
+    "histogram": Verb("count the solutions of each value", searches.histogram, _LONG, _CHART),
+    "profile": Verb("count the nodes on each level", searches.profile, f"--mems {_LONG}", _CHART),
     "estimate": Verb(
         "estimate a search's size and time", searches.estimate, f"--probes --seed --mems {_ANY} --scheduler"
     ),
@@ -76,7 +85,7 @@ VERBS = {
         "save the table or a plot: .csv, .svg, .png or .pdf",
         "PROBLEM ... name=FROM..[TO] [name=value ...]",
     ),
-    "explain": Verb("tell whether a search is compiled and uses all cores", searches.explain, "--verb"),
+    "explain": Verb("tell whether a search is compiled, parallel and merged", searches.explain, "--verb"),
     "check": Verb("look for mistakes in a plugin", tools.check, "--max-nodes --timeout"),
 }
 
@@ -125,6 +134,7 @@ def _parser(name: str, verb: Verb, flags: list[str]) -> _Parser:
     description = f"{verb.summary[0].upper()}{verb.summary[1:]}."
     parser = _Parser(usage=usage, description=description, add_help=False, allow_abbrev=False)
     parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
+    parser.set_defaults(output=None)
     if verb.output:
         parser.add_argument("-o", "--output", metavar="FILE", help=verb.output)
     for flag in flags:
@@ -134,7 +144,7 @@ def _parser(name: str, verb: Verb, flags: list[str]) -> _Parser:
 
 
 def _overview() -> str:
-    verbs = "\n".join(f"  {name:<10}{verb.summary}" for name, verb in VERBS.items())
+    verbs = "\n".join(f"  {name:<11}{verb.summary}" for name, verb in VERBS.items())
     return f"""\
 usage: backtrack VERB PROBLEM [FILE] [name=value ...] [options]
 

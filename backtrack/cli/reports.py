@@ -2,8 +2,8 @@
 
 import argparse
 import sys
-from collections.abc import Generator, Sequence
-from typing import Any
+from collections.abc import Generator
+from typing import TYPE_CHECKING, Any
 
 import attrs
 
@@ -14,6 +14,9 @@ from backtrack.plugins.contract import blame
 from backtrack.problem import Prefix, Problem
 from backtrack.results import Best, Estimate, Explanation, Profile
 from backtrack.tree import Tree
+
+if TYPE_CHECKING:
+    from rich.table import Table
 
 LONGEST_PROFILE = 100
 """The most levels that are listed on one line under a chart."""
@@ -50,14 +53,22 @@ class Reporter:
             solutions.throw(error)
             raise
 
+    def sample(self, problem: Problem, solutions: list[tuple[Any, ...]]) -> bool:
+        """Show the solutions that were drawn, and tell whether there are any."""
+        for x in solutions:
+            self.solution(problem, x)
+        return bool(solutions) or self.partial or self.solution(problem, None)
+
     def best(self, problem: Problem, best: Best | None) -> None:
         if best is None:
             self._answer(problem, None, {"value": None}, [])
         elif best.proven:
             self._answer(problem, best.solution, {"value": best.value}, [f"value: {best.value}"])
         else:
-            heading = f"value: {best.value} (unproven: the best so far)"
-            self._answer(problem, best.solution, {"value": best.value, "proven": False}, [heading])
+            bound = "" if best.bound is None else f"; none is better than {best.bound}"
+            gap = "" if best.gap is None else f", a gap of {best.gap}"
+            heading = f"value: {best.value} (unproven: the best so far{bound}{gap})"
+            self._answer(problem, best.solution, _fields(best, "value proven bound gap"), [heading])
 
     def count(self, problem: Problem, count: int) -> None:
         if self._given.json:
@@ -65,27 +76,42 @@ class Reporter:
         else:
             self._sums(f"{_many(count, 'solution')} so far" if self.partial else str(count))
 
+    def histogram(self, problem: Problem, histogram: dict[Any, int]) -> None:
+        from backtrack import charts
+
+        if self._given.json:
+            self._record({"histogram": histogram})
+        else:
+            sums = f"{_many(sum(histogram.values()), 'solution')}, {_many(len(histogram), 'value')}"
+            self._sums(sums, chart=charts.histogram_bars(histogram) if histogram else None)
+        if self._given.output and not self.partial:
+            charts.save_histogram(histogram, self._given.output, title=" ".join(self._given.words))
+
     def profile(self, problem: Problem, profile: Profile) -> None:
+        from backtrack import charts
+
         levels, nodes = profile.levels, profile.nodes
         if self._given.json:
-            self._record(_fields(profile, "levels nodes solutions tests mems engine"))
+            self._record(_fields(profile, "levels nodes solutions tests mems engine states"))
         else:
             sums = [_many(nodes, "node"), _many(profile.solutions, "solution"), _many(profile.tests, "test")]
             if profile.mems is not None and nodes:
                 sums.append(f"{_many(profile.mems, 'mem')} ({profile.mems / nodes:.1f} a node)")
             listed = [f"profile: {', '.join(map(str, levels))}"] if len(levels) <= LONGEST_PROFILE else []
-            self._sums(*listed, ", ".join(sums), levels=levels)
+            if profile.states:
+                sums.append(f"merged into {_many(sum(profile.states), 'state')}")
+            self._sums(*listed, ", ".join(sums), chart=charts.bars(levels))
         if self._given.output and not self.partial:
-            from backtrack import charts
-
             charts.save_profile(levels, self._given.output, title=" ".join(self._given.words))
 
     def estimate(self, problem: Problem, estimate: Estimate) -> None:
         if self._given.json:
             self._record(_fields(estimate, "nodes solutions mems seconds levels probes engine"))
             return
-        lines = str(estimate).splitlines()
-        self._sums(*lines, levels=[it.value for it in estimate.levels], errors=[it.error for it in estimate.levels])
+        from backtrack import charts
+
+        chart = charts.bars([it.value for it in estimate.levels], [it.error for it in estimate.levels])
+        self._sums(*str(estimate).splitlines(), chart=chart)
 
     def explanation(self, problem: Problem, explanation: Explanation) -> None:
         if self._given.json:
@@ -117,19 +143,18 @@ class Reporter:
     def _record(self, record: dict[str, Any]) -> None:
         emit({"partial": record} if self.partial else record)
 
-    def _sums(self, *lines: str, levels: Sequence[float] = (), errors: Sequence[float] | None = None) -> None:
+    def _sums(self, *lines: str, chart: "Table | None" = None) -> None:
         if self.partial:
             say("\n".join(f"partial: {line}" for line in lines), sys.stderr)
             return
-        if levels:
+        if chart:
             from rich.console import Console
 
-            from backtrack import charts
-
             console = Console()
-            with console.capture() as chart:  # printed by rich, a closed pipe would end in status 1
-                console.print(charts.bars(levels, errors))
-            write(self._gap + chart.get(), sys.stdout)
+            console.width = max(console.width, sum(it.min_width or 0 for it in chart.columns) + 12)  # cut no digits
+            with console.capture() as text:  # printed by rich, a closed pipe would end in status 1
+                console.print(chart)
+            write(self._gap + text.get(), sys.stdout)
             self._gap = "\n"
         self._text(*lines)
 

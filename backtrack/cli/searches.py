@@ -41,19 +41,26 @@ def count(given: argparse.Namespace) -> Status:
 
 def maximize(given: argparse.Namespace) -> Status:
     _check_output(given, ["svg"])
-    return _each(given, backtrack.maximize, Reporter.best)
+    return _each(given, backtrack.maximize, Reporter.best, "start")
 
 
 def minimize(given: argparse.Namespace) -> Status:
     _check_output(given, ["svg"])
-    return _each(given, backtrack.minimize, Reporter.best)
+    return _each(given, backtrack.minimize, Reporter.best, "start")
+
+
+def sample(given: argparse.Namespace) -> Status:
+    check_count("-k", given.k)
+    return _each(given, backtrack.sample, Reporter.sample, "k seed")
+
+
+def histogram(given: argparse.Namespace) -> Status:
+    _check_chart(given)
+    return _each(given, backtrack.histogram, Reporter.histogram)
 
 
 def profile(given: argparse.Namespace) -> Status:
-    if given.output:
-        from backtrack import charts
-
-        charts.check(given.output)
+    _check_chart(given)
     return _each(given, backtrack.profile, Reporter.profile, "mems")
 
 
@@ -86,6 +93,7 @@ def _each(
     A search that is cut short shows what it had found, and ends the command.
     """
     problems, report, status = _problems(given), Reporter(given), Status.DONE
+    sys.set_int_max_str_digits(0)  # a merged count may have any length, and the input has been read by now
     verb = functools.partial(verb, **words.options(given, own))
     with _options(given) as options, contextlib.closing(backtrack.each(verb, problems, **options)) as results:
         for problem in problems:
@@ -108,6 +116,13 @@ def _problems(given: argparse.Namespace) -> list[Problem]:
     return problems
 
 
+def _check_chart(given: argparse.Namespace) -> None:
+    if given.output:
+        from backtrack import charts
+
+        charts.check(given.output)
+
+
 def _check_output(given: argparse.Namespace, formats: list[str] | tuple[str, ...]) -> None:
     if given.output:
         format_of(given.output, formats)
@@ -116,7 +131,7 @@ def _check_output(given: argparse.Namespace, formats: list[str] | tuple[str, ...
 @contextlib.contextmanager
 def _options(given: argparse.Namespace) -> Iterator[dict[str, Any]]:
     """Yield the flags as the library's options."""
-    options = words.options(given, "prefix engine workers timeout checkpoint")
+    options = words.options(given, "prefix engine workers timeout checkpoint merge memory")
     options["progress"] = sys.stderr.isatty() if given.progress is None else given.progress
     if getattr(given, "scheduler", None) is None:
         yield options

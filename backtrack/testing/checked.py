@@ -109,8 +109,12 @@ class CheckedProblem:
             raise self.mistake("weight", f"weight must return a whole number from 0 up, not {weight!r}")
         return list(itertools.compress(candidates, verdicts)), answers
 
+    def call(self, hook: str, *value: Any) -> Any:
+        return self._call(hook, getattr(self.problem, hook), *value)
+
     def ask(self, hook: str, *value: Any) -> Any:
-        return self._returned(hook, self._call(hook, getattr(self.problem, hook), *value), value)
+        """Call a hook that must not return None."""
+        return self._returned(hook, self.call(hook, *value), value)
 
     def present(self, hook: str, *value: Any) -> None:
         """Call `render`, `decode` or `name_choice` as a picture would: on the problem itself, which has no state."""

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
+from backtrack.engines.goal import Count
 from backtrack.errors import OptionError, check_count
 from backtrack.introspect.fingerprint import fingerprint
 from backtrack.introspect.objects import takes
-from backtrack.plugins.contract import HOOKS, SEARCH_HOOKS, validate
+from backtrack.plugins.contract import HOOKS, SEARCH_HOOKS, has_merge_key, validate
 from backtrack.plugins.parameters import build, parameters
 from backtrack.plugins.spelling import misspelt_hooks
 from backtrack.problem import Problem
@@ -22,8 +23,9 @@ from backtrack.testing.checked import CheckedProblem
 from backtrack.testing.engines import Engines
 from backtrack.testing.findings import Mistake, Report
 from backtrack.testing.inspector import Inspector
+from backtrack.testing.merge_keys import check_merge_key
 from backtrack.testing.oracle import Oracle, compare_with_oracle
-from backtrack.verbs.explain import explain
+from backtrack.verbs.explain import explanation_of
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -113,7 +115,7 @@ def _summed(cases: list[tuple[Problem, Report]]) -> Report:
         advice = 'give their values, or put metadata={"examples": [...]} on the fields'
         raise OptionError(f"the plugin refused all the parameters that were drawn: {advice}")
     problem, largest = max(cases, key=lambda case: case[1].nodes)
-    reports, explanation = [report for _, report in cases], explain(problem)
+    reports, explanation = [report for _, report in cases], explanation_of(problem, Count, may_merge=False)
     return attrs.evolve(
         largest,
         cases=len(reports),
@@ -154,6 +156,9 @@ def _tests(problem: Problem, budget: int, oracle: Oracle | None, monitor: Monito
         for sample in [] if whole else samples:  # random paths seldom reach a solution, where a mistake may hide
             for x in sample.solutions[:2]:
                 inspector.follow(x, budget)
+    if has_merge_key(problem, checked.history.reach.names):
+        with CheckedProblem(problem) as checked:
+            check_merge_key(checked, budget, monitor)
     solutions = listed + inspector.solutions
     if oracle:
         compare_with_oracle(oracle, problem, solutions, len(inspector.deepest), budget, monitor)

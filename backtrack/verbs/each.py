@@ -96,9 +96,10 @@ class _Workers:
         from backtrack.running import pickling, pools, processes
 
         self._problems, self._pace, self._start = problems, pace, start
+        self._width = int(options.workers or pools.usable_cores())
         timeout = LONGEST if options.timeout is None else min(options.timeout, LONGEST)
         keywords = Keywords(prefix=options.prefix, engine=options.engine, workers=1, timeout=timeout)
-        self._width = int(options.workers or pools.usable_cores())
+        keywords |= Keywords(merge=options.merge, memory=options.memory and options.memory // self._width)
         self._waiting = list(range(start, len(problems)))
         """A heap of the numbers that no worker has."""
         self._running: dict[Future[_Reply], list[int]] = {}
@@ -178,7 +179,7 @@ def _perform(common: bytes, package: bytes) -> _Reply:
         with contextlib.suppress(Timeout):
             if lazy := isinstance(result := verb(problem, **options), Iterator):
                 result = tuple(itertools.islice(result, MOST_ITEMS + 1))
-            if not is_plain(attrs.astuple(result) if attrs.has(type(result)) else result):
+            if not _is_plain(result):
                 raise NotDistributable("the values are objects, which only the caller's own copy can give")
             if not lazy or len(result) <= MOST_ITEMS:
                 results[-1] = (result,)
@@ -187,6 +188,12 @@ def _perform(common: bytes, package: bytes) -> _Reply:
     if any(_signature(reach) != signatures[type(reach.subject)] for reach in _reaches(problems)):
         raise NotDistributable("a global holds something else than it does for the caller")
     return _Reply(results, lazy, time.perf_counter() - started)
+
+
+def _is_plain(result: Any) -> bool:
+    if isinstance(result, list | dict):
+        return is_plain(tuple(result))  # a histogram's counts are numbers
+    return is_plain(attrs.astuple(result) if attrs.has(type(result)) else result)
 
 
 def _examples(problems: Sequence[Problem]) -> Iterable[Problem]:

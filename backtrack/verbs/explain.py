@@ -37,7 +37,11 @@ def explain(problem: Problem, verb: str = "count") -> Explanation:
     """
     if verb not in GOALS:
         raise OptionError(f"verb must be one of {', '.join(GOALS)}, not {verb!r}")
-    spec, refusal = SearchSpec(problem, GOALS[verb](), "native"), None
+    return explanation_of(problem, GOALS[verb], may_merge=True)
+
+
+def explanation_of(problem: Problem, goal: type[Goal], may_merge: bool) -> Explanation:
+    spec, refusal = SearchSpec(problem, goal(), "native"), None
     try:
         search = Search(spec)
     except NotCompilable as error:
@@ -52,7 +56,7 @@ def explain(problem: Problem, verb: str = "count") -> Explanation:
     sums = frontier.found.statistics
     compiled = 2 * sums.native_nodes >= sums.nodes and search.tiering.compiled
     alone = alone or (search.obstacle.reason if search.obstacle else None)
-    unmerged = alone or _why_unmerged(problem, GOALS[verb]())
+    unmerged = alone or (_why_unmerged(problem, goal()) if may_merge else "merge is False")
     if not (alone or compiled):
         try:
             shipment_for(search).require_spec()

@@ -1,4 +1,5 @@
 import json
+import sys
 import textwrap
 from typing import NamedTuple
 
@@ -26,7 +27,9 @@ def cli(capsys, tmp_path, monkeypatch):
         status = main([*line.split(), *words])
         return Outcome(status, *capsys.readouterr())
 
-    return run
+    digits = sys.get_int_max_str_digits()
+    yield run
+    sys.set_int_max_str_digits(digits)
 
 
 @pytest.fixture

@@ -4,6 +4,9 @@ from pathlib import Path
 
 import pytest
 
+import backtrack
+from problems.queens import Queens
+
 EIGHT = [1, 8, 42, 140, 344, 568, 550, 312, 92]
 ENDLESS = "queens n=30 --engine python --workers 1 --timeout 0.05"
 
@@ -190,3 +193,41 @@ def test_a_solution_that_was_not_written_is_listed_again(cli, monkeypatch, error
     cut, rest = cli(f"{line} --checkpoint run.db"), cli(f"{line} --checkpoint run.db")
     assert len(cut.records) == 2
     assert cut.out + rest.out == cli(line).out
+
+
+def test_a_sample_is_that_of_the_library(cli):
+    drawn = [record["solution"] for record in cli("sample queens n=6 -k 5 --seed 3 --json").records]
+    assert drawn == [list(x) for x in backtrack.sample(Queens(6), 5, seed=3)]
+    assert cli("sample queens n=3") == (1, "no solution exists\n", "")
+    assert cli("sample queens -k 0").status == 2
+    assert cli(f"sample {ENDLESS}")[:2] == (3, "")
+
+
+def test_a_histogram_has_a_chart(cli, plugin):
+    plugin("def objective(self, x): return sum(x)")
+    assert cli("histogram my.py --json").records == [{"histogram": {"0": 1, "1": 2, "2": 1}}]
+    *rows, sums = cli("histogram my.py -o chart.svg").out.strip().splitlines()
+    assert [row.split()[:2] for row in rows if row] == [["value", "solutions"], ["0", "1"], ["1", "2"], ["2", "1"]]
+    assert sums == "4 solutions, 3 values"
+    assert "<svg" in Path("chart.svg").read_text()
+
+
+def test_a_histogram_s_values_stay_text_and_its_counts_whole(cli, plugin):
+    plugin("def objective(self, x): return '[red]$a$\\x1b'\ndef weight(self, x): return 10**5000")
+    assert f"[red]$a$\\x1b  400{',000' * 1666} " in cli("histogram my.py -o chart.svg").out
+    assert "$a$" in Path("chart.svg").read_text()
+
+
+def test_merging_can_be_asked_for_and_forbidden(cli, plugin):
+    plugin()
+    assert cli("profile my.py --merge --memory 1e8 --json").records[0]["states"] == [1, 1, 1]
+    assert "7 nodes, 4 solutions, 6 tests, merged into 3 states" in cli("profile my.py --merge").out
+    assert cli("count my.py depth=100 --no-merge --workers 1 --timeout 0.3").status == 3
+    assert cli("count my.py --memory -1").status == 2
+
+
+def test_an_optimisation_starts_from_a_solution_and_tells_its_gap(cli, plugin):
+    plugin("def objective(self, x): return sum(x)\ndef upper_bound(self, x): return 500")
+    line = f"maximize my.py depth=100 --engine python --workers 1 --no-merge --timeout 0.2 --start {'1,' * 99}0"
+    assert "value: 99 (unproven: the best so far; none is better than 500, a gap of 401)" in cli(line).out
+    assert cli("maximize my.py --start 1,7").status == 2
