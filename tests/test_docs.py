@@ -58,7 +58,7 @@ def test_the_code_on_a_page_runs(page, tmp_path, monkeypatch):
             source.write_text(body, encoding="utf-8")
             output = OUTPUT.match(text, match.end())
             run_python(body, source, vars(module), output[1] if output else "")
-        elif language == "console":
+        elif language == "console" and sys.platform != "win32":  # the commands are for a POSIX shell
             for command, shown in re.findall(r"(?ms)^\$ ([^\n]*)\n(.*?)(?=^\$ |\Z)", body):
                 if re.search(r"(^|\| *|-m )backtrack\b", command):
                     run_command(command, shown)

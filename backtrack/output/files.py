@@ -38,6 +38,9 @@ def replacing(path: Destination) -> Iterator[Path]:
         if target.exists():
             shutil.copymode(target, draft)
         yield draft
-        draft.replace(target)
+        try:
+            draft.replace(target)
+        except PermissionError as error:  # Windows replaces no file that is open, as in a spreadsheet or a viewer
+            raise PermissionError(f"cannot write {path}: it is protected, or another program has it open") from error
     finally:
         draft.unlink(missing_ok=True)

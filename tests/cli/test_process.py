@@ -25,6 +25,7 @@ def test_a_closed_pipe_is_quiet(line):
         assert (process.stderr.read(), process.wait(60)) == (b"", 0)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it cannot send Ctrl-C to one process")
 def test_ctrl_c_reports_what_was_found(plugin, tmp_path):
     plugin("def holds(self, x, value):\n    if sum(x) == 3: print(flush=True)\n    return True")
     line = "count my.py depth=60 --workers 1 --engine python"

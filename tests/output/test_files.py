@@ -1,3 +1,4 @@
+import os
 import sys
 
 import pytest
@@ -11,6 +12,18 @@ def test_a_failure_halfway_leaves_the_old_file_and_no_draft(tmp_path):
     with pytest.raises(KeyboardInterrupt), replacing(path) as draft:
         draft.write_text("half")
         raise KeyboardInterrupt
+    assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
+
+
+def test_a_file_that_windows_holds_open_is_named_and_kept(tmp_path, monkeypatch):
+    def refuse(draft, target):
+        raise PermissionError(13, "Access is denied", str(draft))
+
+    path = tmp_path / "chart.csv"
+    path.write_text("old")
+    monkeypatch.setattr(os, "replace", refuse)
+    with pytest.raises(PermissionError, match=r"chart\.csv: .* has it open"), replacing(path) as draft:
+        draft.write_text("new")
     assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
 
 

@@ -4,6 +4,7 @@ import fractions
 import os
 import random
 import sqlite3
+import sys
 import time
 
 import pytest
@@ -228,6 +229,7 @@ def test_a_killed_search_frees_its_checkpoint_and_resumes_exactly(path, script):
     assert backtrack.profile(Queens(12), checkpoint=path) == backtrack.profile(Queens(12))
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no limit on the size of a file")
 def test_a_full_disk_gives_a_clear_error_and_the_last_save_resumes(path, script):
     stop_early(backtrack.count, Queens(11), path)
     process = script(
