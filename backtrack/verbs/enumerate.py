@@ -12,7 +12,7 @@ from backtrack.running.run import Run
 from backtrack.verbs.docstrings import MERGING, describes_options
 
 
-@describes_options(without=MERGING)
+@describes_options()
 def solutions(
     problem: Problem, *, limit: int | None = None, **options: Unpack[Keywords]
 ) -> Generator[tuple[Any, ...], None, bool]:
@@ -32,7 +32,7 @@ def solutions(
     return _lazily(Run(problem, List(), Options.of("solutions", options)), lambda run: run.items(limit or ENDLESS))
 
 
-@describes_options(without=MERGING)
+@describes_options()
 def first(problem: Problem, **options: Unpack[Keywords]) -> tuple[Any, ...] | None:
     """Return the first solution in the order of the domains, as a tuple, or None if there is none.
 
