@@ -5,6 +5,7 @@ The plugins are as a beginner writes them, at sizes where the search in order ne
 
 import contextlib
 import functools
+import math
 import random
 import sys
 import tempfile
@@ -136,7 +137,7 @@ def random_jobs(size):
 
 
 def in_order_alone():
-    return mock.patch.object(optimization, "ALONE_NODES", sys.maxsize)
+    return mock.patch.object(optimization, "ALONE_SECONDS", math.inf)
 
 
 def best_within(seconds: float, verb, problem) -> int:

@@ -36,6 +36,11 @@ class Monitor:
         """The time since the call."""
         return time.perf_counter() - self.started
 
+    @property
+    def seconds_left(self) -> float:
+        """The time until the limit."""
+        return self._timeout - self.seconds
+
     def expired(self) -> bool:
         """Tell whether the time is up."""
         return self.seconds > self._timeout

@@ -25,6 +25,8 @@ from problems.common.tournament import OUT, adjust, tournament, winner
 
 MOST_COUNTERS = 200_000_000
 """The most vertices × listed colours."""
+DENSE = 12
+"""A graph is dense if it has fewer vertices than so many times its mean degree."""
 TRIAL_NODES = 10_000
 """The nodes that the components share, to show which of them is hardest."""
 
@@ -111,7 +113,10 @@ class Coloring(Problem):
         # The vertex with the least key is next, and of equal ones the first in `order`.
         ties = self.ties(clique) if self.tree_version > 1 else [0] * self.hard
         self.per_neighbour, self.per_group = int(self.tree_version > 1), max(ties, default=0) + 1
-        self.urgency = tournament([-tie - self.per_group * count for tie, count in zip(ties, barred)] + [1] * len(easy))
+        keys = [-tie - self.per_group * count for tie, count in zip(ties, barred)] + [1] * len(easy)
+        # Where a move changes many of the keys, it is quicker to look through them all than to keep a tournament.
+        self.dense = n * n < DENSE * sum(map(len, self.neighbours))
+        self.urgency = keys if self.dense else tournament(keys)
         self.out = max(OUT, self.per_group * (self.palette + 2))  # takes any key out of the running
         # A vertex of degree d counts its neighbours only in the first d + 1 spare groups, of which one is always open
         # to it. A colour that its list lacks counts as a neighbour's.
@@ -175,7 +180,7 @@ class Coloring(Problem):
 
     def domain(self, x: Prefix) -> Iterable[tuple[int, int]]:
         if len(x) < self.n and self.least <= self.palette:
-            vertex = self.order[winner(self.urgency)]
+            vertex = self.order[self.urgency.index(min(self.urgency)) if self.dense else winner(self.urgency)]
             return [(vertex, group) for group in range(min(self.opened + 1, self.choices[vertex]))]
         bare = self.listed + len(x) - self.n
         if self.listed <= bare < self.opened:
@@ -205,16 +210,20 @@ class Coloring(Problem):
         if self.members[group] == (change > 0):
             self.groups += change
             self.opened += change * (group >= self.listed)
-        adjust(self.urgency, self.rank[vertex], change * self.out)
+        self.raise_key(vertex, change * self.out)
         for other in self.neighbours[vertex]:
-            place = self.start[other] + group
             if self.group[other] < 0:
-                rise = self.per_neighbour
+                rise, place = self.per_neighbour, self.start[other] + group
                 if place < self.start[other + 1]:
                     self.seen[place] += change
                     rise -= self.per_group * (self.seen[place] == (change > 0))
-                if rise and self.rank[other] < self.hard:
-                    adjust(self.urgency, self.rank[other], change * rise)
+                self.raise_key(other, change * rise * (self.rank[other] < self.hard))
+
+    def raise_key(self, vertex: int, rise: int) -> None:
+        if self.dense:
+            self.urgency[self.rank[vertex]] += rise
+        else:
+            adjust(self.urgency, self.rank[vertex], rise)
 
     def is_solution(self, x: Prefix) -> bool:
         return len(x) == self.n + (self.opened - self.listed if self.paints else 0)

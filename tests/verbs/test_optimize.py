@@ -124,6 +124,30 @@ def test_compiled_code_takes_hints(hints, kind):
     assert hints
 
 
+def test_a_hint_may_hold_objects(hints):
+    class Job:
+        def __init__(self, number):
+            self.number = number
+
+    class Objects(Assignment):
+        def initialize(self):
+            super().initialize()
+            self.jobs = list(map(Job, range(self.depth)))
+
+        def domain(self, x):
+            return self.jobs
+
+        def update(self, x, job):
+            super().update(x, job.number)
+
+        def downdate(self, x, job):
+            super().downdate(x, job.number)
+
+    best = backtrack.minimize(Objects(), workers=1)
+    assert tuple(job.number for job in best.solution) == earliest(Assignment()).solution
+    assert hints
+
+
 def test_side_searches_keep_below_the_prefix(hints):
     problem = Assignment(depth=7)
     solutions = [x for x in Reference(problem).solutions if x[0] == 0]
@@ -169,16 +193,25 @@ def test_an_exception_that_only_a_side_search_meets_is_not_raised(hints, monkeyp
     assert reasons == ["a hook raises an exception"]
 
 
-def test_an_exception_that_only_a_hint_leads_to_is_not_raised(hints):
-    class Late(Assignment):
+def test_an_exception_that_only_a_hint_leads_to_is_not_raised(hints, monkeypatch):
+    class Late(backtrack.Problem):
         """Its bound fails on the first way down, where the reference run has no incumbent to compare it with."""
 
-        def lower_bound(self, x):
-            return self.cost // (x != list(range(len(x))) or len(x) < 25)
+        depth = 100
 
-    problem = Late(depth=30)
-    with pytest.raises(backtrack.Timeout):
-        backtrack.minimize(problem, engine="python", workers=1, timeout=0.2)
+        def domain(self, x):
+            return range(1 if x else 2)
+
+        def objective(self, x):
+            return x[0]
+
+        def lower_bound(self, x):
+            return 0 // (x != [0] * 90)
+
+    monkeypatch.setattr(side_searches.SideSearches, "are_due", lambda side, best: not best)
+    monkeypatch.setattr(side_searches.SideSearches, "take_turn", lambda *_: backtrack.Best(1, (1,) + (0,) * 99))
+    assert backtrack.minimize(Late(), engine="python") == backtrack.Best(0, (0,) * 100)
+    assert hints
 
 
 def test_a_bound_that_rules_out_a_hint_gives_the_result_without_hints(hints):
@@ -229,7 +262,7 @@ def test_a_plugin_that_turns_out_to_have_a_history_gives_the_result_without_hint
             self.cost -= self.costs[len(x)][job] + ([*x, job] == where)
 
     best = backtrack.minimize(Leaking(depth=7), engine="python", workers=1)
-    monkeypatch.setattr(optimization, "ALONE_NODES", 10**9)
+    monkeypatch.setattr(optimization, "ALONE_SECONDS", 10**9)
     assert best == backtrack.minimize(Leaking(depth=7), engine="python", workers=1)
 
 

@@ -29,8 +29,10 @@ from backtrack.running.run import Run
 if TYPE_CHECKING:
     from backtrack.running.optimizing.side_searches import SideSearches
 
-ALONE_NODES, ALONE_SECONDS, ALONE_SET_UPS = 10_000, 0.1, 3
-"""There are no side searches before so many nodes, so many seconds, and so many times the time of the set-up."""
+ALONE_SECONDS, ALONE_SET_UPS = 0.1, 3
+"""There are no side searches before so many seconds, and so many times the time of the set-up."""
+ALONE_NODES, SLOW_SECONDS = 10_000, 1.0
+"""Nor before so many nodes, unless they take longer than this."""
 SHARE, IDLE_SHARE = 0.5, 0.05
 """Their time over that of the search in order. With no bound and no time limit, they serve only a Ctrl-C."""
 
@@ -157,9 +159,10 @@ class Optimization(Run):
         scheduler = self.scheduler
         if self._alone or self._side:
             return self._pending is not None
-        if self.monitor.seconds < self._head_start or scheduler.nodes(self._frontier) < ALONE_NODES:
+        if (seconds := self.monitor.seconds - self._head_start) < 0:
             return False
-        return not scheduler.search.obstacle
+        slow = seconds - scheduler.search.tiering.compiling_seconds > SLOW_SECONDS
+        return (slow or scheduler.nodes(self._frontier) >= ALONE_NODES) and not scheduler.search.obstacle
 
     def _side_searches(self) -> SideSearches:
         from backtrack.running.optimizing.side_searches import SideSearches
@@ -168,7 +171,7 @@ class Optimization(Run):
         # In a tree that only the bound makes finite, a dive might never end.
         depth = search.state.depth if search.state.depth < ENDLESS else 2 * len(self.statistics().levels)
         share = SHARE if useful else IDLE_SHARE
-        return SideSearches(search, self.goal, self._top_bound(), depth, share, self.monitor.expired)
+        return SideSearches(search, self.goal, self._top_bound(), depth, share, self.monitor)
 
     def _enter(self, found: Best) -> None:
         """Make a hint of what a side search has found, once a replay has confirmed it."""

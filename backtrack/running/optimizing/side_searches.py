@@ -1,18 +1,18 @@
 """The searches that look for better solutions away from the search in order, and the time that they get."""
 
 import time
-from collections.abc import Callable
 from typing import Any
 
 from backtrack.engines.goal import Optimize
 from backtrack.engines.search import Search
 from backtrack.results import Best
+from backtrack.running.monitor import Monitor
 from backtrack.running.optimizing.neighbourhood import Neighbourhood
 from backtrack.running.optimizing.targets import Targets
 
 TURN = 0.04
 """The seconds of a turn. Workers have enough to do for so long."""
-LEAST_SHARE, GRACE, STALE = 0.1, 2.0, 4
+LEAST_SHARE, GRACE, STALE = 0.1, 0.25, 4
 """Their share falls towards this once they have run for so many seconds, and so many times as long as it took them to
 get to their last gain."""
 
@@ -20,13 +20,11 @@ get to their last gain."""
 class SideSearches:
     """They work on copies of the problem, and run for at most `share` of the time of the search in order."""
 
-    def __init__(
-        self, search: Search, goal: Optimize, bound: Any, depth: int, share: float, called_off: Callable[[], bool]
-    ) -> None:
+    def __init__(self, search: Search, goal: Optimize, bound: Any, depth: int, share: float, monitor: Monitor) -> None:
         self._started = time.perf_counter()
-        self._goal, self._share, self._called_off = goal, share, called_off
-        self._neighbourhood = Neighbourhood(search, goal, depth, called_off)
-        self._targets = None if bound is None else Targets(search, goal, bound, called_off)
+        self._goal, self._share, self._monitor = goal, share, monitor
+        self._neighbourhood = Neighbourhood(search, goal, depth, monitor)
+        self._targets = None if bound is None else Targets(search, goal, bound, monitor.expired)
         self._away = self._spent = time.perf_counter() - self._started
         """The seconds in which the search in order has waited, and those of them that were not for the compiler."""
         self._gained = 0.0
@@ -49,7 +47,7 @@ class SideSearches:
         """Return a solution that is better than the best, if one turns up."""
         neighbourhood, targets, better = self._neighbourhood, self._targets, None
         started, spent = time.perf_counter(), self._seconds
-        while time.perf_counter() < started + TURN and self._may_gain(best) and not self._called_off():
+        while time.perf_counter() < started + TURN and self._may_gain(best) and not self._monitor.expired():
             if best and targets and targets.seconds <= neighbourhood.seconds and targets.can_aim(best):
                 found = targets.step(best)
             else:

@@ -138,8 +138,9 @@ def test_a_rook_needs_as_many_colors_as_the_board_has_rows():
     assert chromatic_number(nx.cartesian_product(nx.complete_graph(23), nx.complete_graph(23))) == 23
 
 
-def test_of_equally_saturated_nodes_the_one_with_most_uncolored_neighbours_is_next():
-    graph = nx.random_regular_graph(6, 40, seed=1)
+@pytest.mark.parametrize("nodes", [40, 100])
+def test_of_equally_saturated_nodes_the_one_with_most_uncolored_neighbours_is_next(nodes):
+    graph = nx.random_regular_graph(6, nodes, seed=1)
     x = backtrack.first(Coloring(graph))
     for level in range(4, len(x)):  # after the clique
         group = {list(graph)[vertex]: group for vertex, group in x[:level]}
