@@ -10,7 +10,7 @@ from backtrack.compiler.lowering.translator import Translator
 from backtrack.compiler.runtime import jit
 from backtrack.compiler.runtime.instance import Instance, Program
 from backtrack.compiler.runtime.marshal import SignatureMismatch
-from backtrack.compiler.signals import Unsupported
+from backtrack.compiler.signals import Retry, Unsupported
 from backtrack.compiler.types.environment import Environment, Field
 from backtrack.compiler.types.inference import TypeInference
 from backtrack.compiler.types.types import CHANGED, STATE, within
@@ -60,6 +60,15 @@ def instantiate(kernel: object, name: str, key: object, flags: Set[str], may_com
 
 
 def _compile(kernel: object, flags: Set[str]) -> Program:
+    try:
+        return _program(kernel, flags)
+    except Retry as retry:
+        if retry.flag in flags:
+            raise
+        return _compile(kernel, {*flags, retry.flag})
+
+
+def _program(kernel: object, flags: Set[str]) -> Program:
     inference = TypeInference()
     inference.flags |= flags
     environment = Environment(kernel, inference)

@@ -1,7 +1,7 @@
 """The exceptions by which a rule stops translating, and the place in the user's code that they name."""
 
 import ast
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 
 class Place(NamedTuple):
@@ -20,6 +20,25 @@ class Unsupported(Exception):
     place: Place | None = None
 
 
+class Retry(Unsupported):
+    """The construct would compile under a flag that changes the types, so the compilation is to start again with it."""
+
+    def __init__(self, what: str, flag: str) -> None:
+        super().__init__(what)
+        self.flag = flag
+
+
+class Raising(str):
+    """The reason for a bailout at which Python is sure to raise a certain exception, so that a `try` can catch it."""
+
+    exception: type[BaseException]
+
+    def __new__(cls, reason: str, exception: type[BaseException]) -> Self:
+        raising = super().__new__(cls, reason)
+        raising.exception = exception
+        return raising
+
+
 class Unreachable(Exception):
     """Control never passes this point. With a reason, the code bails out here; without, it has jumped away."""
 
@@ -29,3 +48,14 @@ class Unreachable(Exception):
 
 WRONG_TYPE = "a value has the wrong type"
 """The reason where Python would raise a `TypeError` or an `AttributeError`."""
+OUT_OF_RANGE = Raising("an index is out of range", IndexError)
+
+TAGGED = "tagged integers"
+"""The flag under which integers of different classes form a union, so that 1 can be told from True."""
+SETS_IN_ORDER = "sets in order"
+"""The flag under which a loop over a set that never changes may depend on its order."""
+
+
+def by_reference(cls: type) -> str:
+    """Return the flag under which the objects of a class lie in memory, and a value is only the address of one."""
+    return f"references to {cls.__module__}.{cls.__qualname__}"

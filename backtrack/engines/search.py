@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from backtrack.compiler.signals import SETS_IN_ORDER
 from backtrack.engines.engine import Engine
 from backtrack.engines.goal import Goal
 from backtrack.engines.history import Obstacle
@@ -44,7 +45,9 @@ class SearchSpec(NamedTuple):
     saved: bool = False
     """Whether it has a checkpoint."""
     compiles: bool = False
-    """Whether the compiler has accepted it, which shows that the order of its sets does not matter."""
+    """Whether the compiler has accepted it, which shows that the order of the sets that change does not matter."""
+    sees_order: bool = True
+    """False once the compiler has shown that the order of no set matters."""
     in_turn: bool = False
     """Whether compiled code is to call `holds` only when Python would, because looking ahead has failed."""
     needs: frozenset[str] = frozenset()
@@ -343,7 +346,7 @@ class Search:
             why = "a prefix, in a plugin that changes its state outside update and downdate,"
             raise NotCompilable(f"{type(self.spec.problem).__name__}: {why} cannot be compiled")
         self._native, self.state.set_order = native, "is irrelevant"
-        self.spec = self.spec._replace(compiles=True)
+        self.spec = self.spec._replace(compiles=True, sees_order=SETS_IN_ORDER in native.flags)
         self.reorders |= "reorders" in native.flags
         self.tiering.tier_up(may_compile, time.perf_counter() - started)
 

@@ -2,15 +2,18 @@
 
 import ast
 import bisect
+import contextlib
 import copy
 import dis
 import functools
+import inspect
 import linecache
 import os
 import sys
 import warnings
 from collections.abc import Iterator
 from types import CodeType, FunctionType
+from typing import Any
 
 Definition = ast.FunctionDef | ast.Lambda
 
@@ -24,8 +27,21 @@ def definition(function: FunctionType) -> Definition | None:
     found = _definition(code, code.co_filename)
     if found is None:  # the cached lines may be older than a reloaded module
         linecache.checkcache(code.co_filename)
-        found = _find(code, "".join(linecache.getlines(code.co_filename, function.__globals__)))
+        found = next(filter(None, (_find(code, text) for text in _texts(function))), None)
     return found
+
+
+def _texts(function: FunctionType) -> Iterator[str]:
+    """Yield the texts that a function may have been compiled from."""
+    code = function.__code__
+    yield "".join(linecache.getlines(code.co_filename, function.__globals__))
+    with contextlib.suppress(OSError):  # from 3.13 on, Python keeps what is typed at its prompt
+        yield "".join(inspect.findsource(code)[0])
+    if code.co_filename == "<timed exec>":  # IPython keeps a `%%time` cell only in its history, as a call
+        for cell in reversed(function.__globals__.get("_ih", ())):
+            match _parse(cell).body:
+                case [ast.Expr(ast.Call(ast.Attribute(attr="run_cell_magic"), [_, _, ast.Constant(str(text))]))]:
+                    yield text
 
 
 @functools.lru_cache(maxsize=1024)
@@ -39,10 +55,20 @@ def _find(code: CodeType, text: str) -> Definition | None:
         rewritten = _REWRITER in sys.modules and any("@pytest_ar" in part.co_names for part in _nested(code))
         compiled = _compile(text, rewritten)
         twins = (twin for twin in _nested(compiled) if twin.co_firstlineno == line)
-        if _essence(code) not in map(_essence, twins):
+        if not (alike := [twin for twin in twins if _essence(twin) == _essence(code)]):
             return None
+        code = alike[0]
     found = [node for node in _starting_at(tree, line) if getattr(node, "name", "<lambda>") == code.co_name]
-    return found[0] if len(found) == 1 else None
+    if len(found) > 1:
+        found = [node for node in found if isinstance(node, ast.Lambda) and _lies_in(code, node.body)][-1:]
+    return found[0] if found else None
+
+
+def _lies_in(code: CodeType, body: ast.expr) -> bool:
+    """Tell whether the instructions of a lambda come from an expression. Several lambdas may share a line."""
+    spans = [((first, start), (last, stop)) for first, last, start, stop in code.co_positions() if stop]
+    bounds: Any = (body.lineno, body.col_offset), (body.end_lineno, body.end_col_offset)
+    return bool(spans) and all(bounds[0] <= start and stop <= bounds[1] for start, stop in spans)
 
 
 def _starting_at(tree: ast.AST, line: int) -> Iterator[Definition]:

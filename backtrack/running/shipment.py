@@ -41,7 +41,7 @@ def shipment_for(search: Search) -> Shipment:
     from backtrack.running.pickling import pack
 
     try:
-        return Shipment(pack(search.spec), _signature(search, ordered=not search.spec.compiles))
+        return Shipment(pack(search.spec), _signature(search, ordered=search.spec.sees_order))
     except NotDistributable as refusal:
         return Shipment(str(refusal))
     except Exception as error:
@@ -55,7 +55,7 @@ def set_up(shipment: Shipment) -> Search:
     package = shipment.require_spec()
     try:
         spec: SearchSpec = unpack(package)
-        ordered = not spec.compiles
+        ordered = spec.sees_order
         with contextlib.redirect_stdout(io.StringIO()):  # the caller has seen what `initialize` prints
             search = Search(spec)
     except Exception as error:

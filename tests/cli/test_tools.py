@@ -38,9 +38,7 @@ def test_check_reports_the_smallest_mistake_with_status_1(cli):
 
 
 def test_check_names_the_line_that_does_not_compile(cli, plugin):
-    plugin(
-        "def holds(self, x, value):\n    try:\n        return x[0] == 1\n    except IndexError:\n        return True"
-    )
+    plugin("def holds(self, x, value):\n    with memoryview(b''):\n        return x[:1] != [0]")
     status, out, _ = cli("check my.py --max-nodes 100")
     assert status == 0
     assert all(text in out for text in ("interpreted", "holds", "13"))

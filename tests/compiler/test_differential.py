@@ -25,6 +25,13 @@ ARITHMETIC = [
     *("({} << {} % 70)", "({} ** ({} % 5))", "int({} / {})", "({} * 0.5 < {})", "({} < {} <= {})", "({} in ({}, {}))"),
     *("({}).bit_length()", "self.row[{}]", "self.row[{} % 3]", "sum(v * {} for v in self.row[{} :])"),
     *("len(range({}, {}, {}))", "len({{{}, {}, {}}})", "sorted([{}, {}, {}])[1]"),
+    *(
+        "int(str({}))",
+        "math.gcd({}, {})",
+        "({} * 0.25 // ({} or 1))",
+        "max({}, *self.row[{} :])",
+        "pow({}, {} % 9, {})",
+    ),
 ]
 
 
@@ -44,6 +51,7 @@ READS += [
     "(value in x)",
     "(value in self.seen)",
     "len(self.stack)",
+    "self.cells[0].n",
     "all(abs(v - value) != i for i, v in enumerate(x))",
 ]
 small = expressions(st.sampled_from(READS), [*ARITHMETIC[:3], *ARITHMETIC[5:8], *ARITHMETIC[9:22], "({} in ({}, {}))"])
@@ -52,6 +60,8 @@ CHANGES = [
     ("self.total = self.total * 3**9 + value", "self.total = (self.total - value) // 3**9"),
     ("self.total ^= 1 << 61 + value", "self.total ^= 1 << 61 + value"),
     ("self.flags[value] += 1", "self.flags[value] -= 1"),
+    ("self.cells[value % 2].n += value", "self.cells[value % 2].n -= value"),
+    ("self.spread(value, 1)", "self.spread(value, -1)"),
     ("self.seen ^= {value}", "self.seen ^= {value}"),
     ("self.stack.append([value] * len(x))", "self.stack.pop()"),
 ]
@@ -64,9 +74,15 @@ def plugins(draw):
     changes = draw(st.lists(st.sampled_from(CHANGES), max_size=3, unique=True))
     downdate = "def downdate(self, x, value): " + "; ".join(["pass", *(undo for _, undo in reversed(changes))])
     return module(f"""
+        class Cell:
+            n = 0
         class Generated(backtrack.Problem):
             depth = {draw(st.integers(0, 5))}
             def initialize(self): self.total, self.flags, self.seen, self.stack = 0, [False] * 16, set(), []
+            def __init__(self): self.cells = [Cell(), Cell()]
+            def spread(self, at, step):
+                self.flags[at] += step
+                for below in range(at // 2): self.spread(below, step)
             def domain(self, x): return {draw(st.sampled_from(DOMAINS))}
             def holds(self, x, value): return {draw(small)}
             def update(self, x, value): {"; ".join(["pass", *(change for change, _ in changes)])}

@@ -35,9 +35,9 @@ from tests.samples.written import module
             "KeyError is raised",
         ),
         (
-            "def down(n): return n and down(n - 1)\n---\ndown(a * 20)",
-            "return n and down(n - 1)",
-            "a function recurses more than 16 deep",
+            "def down(n): return n and down(n - 1)\n---\ndown(a * 5000)",
+            "down(a * 5000)",
+            "a function recurses nearly as deep as Python allows",
         ),
         ("assert not a", "assert not a", "an assertion fails"),
         ("self.n + self.gone", "self.n + self.gone", "gone has no value"),

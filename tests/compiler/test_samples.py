@@ -4,7 +4,8 @@ import attrs
 import pytest
 
 import backtrack
-from tests.samples import everyday, traps
+from tests.samples import everyday, natural, traps
+from tests.samples.written import listing
 
 SMALLER = {"n": 5, "depth": 6, "items": everyday.ITEMS[:14]}
 
@@ -41,3 +42,8 @@ def test_traps_give_pythons_answer(problem, expected):
             backtrack.count(problem, engine="native")
     else:
         assert backtrack.count(problem, engine="native") == expected
+
+
+@pytest.mark.parametrize("plugin", [natural.ExactCover, natural.Trie, natural.Mixed, natural.Saw])
+def test_first_tries_list_the_same_values_without_a_bailout(plugin):
+    assert listing(plugin(), "native") == (listing(plugin(), "python")[0], False)

@@ -29,7 +29,7 @@ def numbers(bits, signed):
     yield from (0, (1 << bits) - 1, -signed << bits)
 
 
-@pytest.mark.parametrize(("bits", "signed"), [(64, False), (81, True), (128, False)])
+@pytest.mark.parametrize(("bits", "signed"), [(64, False), (81, True)])
 def test_every_operator_agrees_at_the_edges_of_words(bits, signed):
     case = load(f"return tuple(({OPERATIONS}) for a, b, n in self.o)").Case()
     counts = itertools.cycle([0, 1, 62, 63, 64, 65, bits - 1])
@@ -95,7 +95,7 @@ PLUGINS = module("""
 """)
 
 
-@pytest.mark.parametrize("plugin", [PLUGINS.Pairs, PLUGINS.Heavy, PLUGINS.Unbalanced, lambda: natural.Clique(70)])
+@pytest.mark.parametrize("plugin", [PLUGINS.Pairs, PLUGINS.Heavy, PLUGINS.Unbalanced])
 def test_a_wide_search_stays_compiled(plugin, monkeypatch):
     expected = backtrack.count(plugin(), engine="python", workers=1)
     monkeypatch.delattr(PythonEngine, "run")

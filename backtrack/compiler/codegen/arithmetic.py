@@ -9,7 +9,7 @@ from backtrack.compiler.codegen import wide
 from backtrack.compiler.codegen.builder import Builder
 from backtrack.compiler.codegen.intervals import result_interval, settled
 from backtrack.compiler.codegen.wide import bounds_of, is_wide
-from backtrack.compiler.signals import WRONG_TYPE, Unreachable, Unsupported
+from backtrack.compiler.signals import WRONG_TYPE, Raising, Unreachable, Unsupported
 from backtrack.compiler.types.precision import NARROW, OVERFLOW, SHIFT_OVERFLOW, precision_of, widens
 from backtrack.compiler.types.types import (
     GREATEST,
@@ -143,8 +143,8 @@ def as_integer(ir: Builder, value: Value, rounding: str = "trunc") -> Value:
 def mathematics(ir: Builder, function: str, *arguments: Value) -> Value:
     """Call the function of the C library that Python calls. Python raises where it gives no finite result."""
     reals = (f"double {as_real(ir, value)}" for value in arguments)
-    if function == "sqrt":
-        result = ir.call("llvm.sqrt.f64", "double", *reals)
+    if function in ("sqrt", "floor", "copysign"):
+        result = ir.call(f"llvm.{function}.f64", "double", *reals)
     else:
         result = ir.call(function, "double", *reals, promises="nobuiltin nounwind willreturn memory(none)")
     size = ir.call("llvm.fabs.f64", "double", f"double {result}")
@@ -206,13 +206,13 @@ def _right_shift(ir: Builder, name: str, a: Value, b: Value) -> Value:
 def _division(ir: Builder, name: str, a: Value, b: Value) -> Value:
     divisor, (left,), (right,) = known(b), a.parts, b.parts
     if divisor == 0:
-        raise Unreachable(_BY_ZERO)
+        raise Unreachable(_by_zero(a, b))
     if divisor and divisor.bit_count() == 1 and divisor > 0:
         if name == "mod":
             return _bitwise(ir, "and", a, integer(divisor - 1))
         return _right_shift(ir, "rshift", a, integer(int(math.log2(divisor))))
     if interval_of(b).low <= 0 <= interval_of(b).high:
-        ir.guard(ir.bit(b), _BY_ZERO)
+        ir.guard(ir.bit(b), _by_zero(a, b))
     if interval_of(b).low < 0:
         a = check_range(ir, a, LEAST + 1, GREATEST, OVERFLOW)
 
@@ -229,18 +229,20 @@ def _division(ir: Builder, name: str, a: Value, b: Value) -> Value:
     return _result(name, a, b, operand)
 
 
+def _by_zero(a: Value, b: Value) -> str:
+    return Raising(_BY_ZERO, ZeroDivisionError) if _classes(a) | _classes(b) <= _PLAIN else _BY_ZERO  # numpy only warns
+
+
 def _real(ir: Builder, name: str, a: Value, b: Value) -> Value:
     kind = Float(result_classes("truediv", _classes(a), _classes(b)))
     if name == "pow":
         return Value(kind, mathematics(ir, "pow", a, b).parts)
-    if name in ("floordiv", "mod"):
-        raise Unsupported("// or % on floats")
     if name not in ("add", "sub", "mul", "truediv"):
         raise Unreachable(WRONG_TYPE)
     exact = isinstance(a.type, Integer) and isinstance(b.type, Integer)  # Python divides integers before it rounds
     left, right = as_real(ir, a, exact), as_real(ir, b, exact)
     if name == "truediv":
-        ir.guard(ir.emit(f"fcmp une double {right}, 0.0"), _BY_ZERO)
+        ir.guard(ir.emit(f"fcmp une double {right}, 0.0"), _by_zero(a, b))
     return Value(kind, (ir.emit(f"f{name.removeprefix('true')} double {left}, {right}"),))
 
 

@@ -1,4 +1,4 @@
-"""Writes one function of LLVM's intermediate representation, as text."""
+"""Writes LLVM's intermediate representation, as text."""
 
 import contextlib
 import functools
@@ -32,6 +32,7 @@ class Block:
 
     label: str
     end: str
+    function: "Function"
     phis: list[str] = attrs.Factory(list)
     lines: list[str] = attrs.Factory(list)
 
@@ -46,8 +47,17 @@ class Block:
         )
 
 
+@attrs.define(eq=False)
+class Function:
+    """`run`, or a routine. Each returns 0, or the number of the reason for a bailout."""
+
+    name: str
+    parameters: list[str]
+    entry: Block = attrs.field(init=False)
+
+
 class Builder:
-    """The function `i64 run(ptr %root)`, which returns 0, or the number of the reason for a bailout."""
+    """The function `i64 run(ptr %root)`, and the routines that it calls."""
 
     def __init__(self, locate: Callable[[], Place | None], flags: set[str]) -> None:
         self.locate, self.flags = locate, flags
@@ -60,17 +70,25 @@ class Builder:
         self.checked = True
         """False in code of ours that is known to need no checks of bounds or overflow."""
         self.blocks: list[Block] = []
-        self.entry = self.new_block()
-        self.block = self.new_block()
-        self.entry.end = f"br label %{self.block.label}"
+        self.functions: list[Function] = []
+        self.catch: Callable[[str], Block | None] = lambda reason: None
+        """Gives the block to go to where a `try` catches what would be a bailout."""
+        self.entry = self.begin(Function("run", ["ptr noalias %root"])).entry
+
+    def begin(self, function: Function) -> Function:
+        """Go on at the start of a new function."""
+        self.functions.append(function)
+        function.entry = self.new_block(function)
+        self.block: Block = self.new_block(function)
+        function.entry.end = f"br label %{self.block.label}"
+        return function
 
     def name(self) -> str:
         return f"%v{next(self._numbers)}"
 
-    def new_block(self) -> Block:
-        self.blocks.append(
-            Block(f"b{next(self._numbers)}", f"br label %{self.fallback.label if self.fallback else 'bailout1'}")
-        )
+    def new_block(self, function: Function | None = None) -> Block:
+        end = f"br label %{self.fallback.label if self.fallback else 'bailout1'}"
+        self.blocks.append(Block(f"b{next(self._numbers)}", end, function or self.block.function))
         return self.blocks[-1]
 
     def emit(self, instruction: str) -> str:
@@ -86,7 +104,7 @@ class Builder:
     def variable(self, kind: str) -> str:
         """Return the address of a new local variable, which LLVM will keep in a register."""
         name = self.name()
-        self.entry.phis.append(f"{name} = alloca {kind}")
+        self.block.function.entry.phis.append(f"{name} = alloca {kind}")
         return name
 
     def call(self, function: str, result: str, *arguments: str, promises: str = "") -> str:
@@ -177,19 +195,25 @@ class Builder:
     def _bailout(self, what: str, final: bool = False) -> str:
         if self.fallback and not final:
             return self.fallback.label
+        if handler := self.catch(what):
+            return handler.label
         return f"bailout{self.reasons.setdefault(Reason(what, self.locate()), len(self.reasons) + 1)}"
 
+    def _definition(self, function: Function) -> Iterator[str]:
+        linkage = "" if function.name == "run" else "internal "
+        yield f"define {linkage}i64 @{function.name}({', '.join(function.parameters)}) nounwind mustprogress {{"
+        yield from (str(block) for block in self.blocks if block.function is function)
+        yield from (f"bailout{number}:\nret i64 {number}" for number in self.reasons.values())
+        yield "}"
+
     def __str__(self) -> str:
-        body = "\n".join(map(str, self.blocks))
+        body = "\n".join(line for function in self.functions for line in self._definition(function))
         tags = (
             f'!{n} = !{{!{n + 1}, !{n + 1}, i64 0}}\n!{n + 1} = !{{!"{n}", !0, i64 0}}' for n in self._tags.values()
         )
         return "\n".join(
             [
-                "define i64 @run(ptr noalias %root) nounwind mustprogress {",
                 body,
-                *(f"bailout{number}:\nret i64 {number}" for number in self.reasons.values()),
-                "}",
                 *self._declarations,
                 *map(_define_text, dict.fromkeys(TEXT_CONSTANT.findall(body))),
                 '!0 = !{!"memory"}',

@@ -1,6 +1,6 @@
 """What the code reads and changes. A rule that runs code in another order than Python asks here whether that shows."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, Literal, NamedTuple
 
 from backtrack.compiler.codegen.builder import Block
@@ -69,6 +69,19 @@ class Effects:
         for loops, flags in self.tracked or ():
             if again.intersection(loops):
                 self._inference.note(flags, WATCHED)
+
+    def in_advance(self, start: int, what: str) -> Callable[[], None]:
+        """The code from `start` on in the log runs sooner than in Python. Return a check that this cannot show."""
+        early, stop = self.log[start:], len(self.log)
+        if self.tracked is not None:  # in a lazy domain, Python would read it after the state has been put back
+            for target in targets(early, "read"):
+                self._inference.note(getattr(target, "flags", {WATCHED}), WATCHED)
+
+        def check() -> None:
+            if self.changes_outside(start, early) or interferes(self.log[stop:], early):
+                raise Unsupported(what)
+
+        return check
 
     def changes_outside(self, start: int, accesses: list[Access]) -> bool:
         """Tell whether some accesses, from `start` on in the log, change anything that they did not create."""

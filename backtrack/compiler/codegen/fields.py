@@ -56,8 +56,8 @@ class Fields:
     def _places(self, field: Field) -> Value:
         if field not in self._held:
             initial = self._initial(field)
-            self._held[field] = Value(initial.type, tuple(map(self._ir.variable, initial.type.registers)))
             with self._ir.at(self._ir.entry):
+                self._held[field] = Value(initial.type, tuple(map(self._ir.variable, initial.type.registers)))
                 self._keep(initial, self._held[field].parts)
         return self._held[field]
 

@@ -10,11 +10,14 @@ from backtrack.compiler.codegen.checksum import PRESENCE, Checksum
 from backtrack.compiler.codegen.effects import Effects
 from backtrack.compiler.codegen.regions import CHECKSUM, Regions
 from backtrack.compiler.codegen.ssa import Flow, PendingEdges
-from backtrack.compiler.signals import WRONG_TYPE, Unreachable, Unsupported
+from backtrack.compiler.signals import OUT_OF_RANGE, WRONG_TYPE, Unreachable, Unsupported
+from backtrack.compiler.types.inference import refusal
 from backtrack.compiler.types.types import (
     DERIVED,
+    DRAFT,
     KEPT,
     LONGEST,
+    MADE,
     RESIZED,
     SHARED,
     STATE,
@@ -25,12 +28,14 @@ from backtrack.compiler.types.types import (
     Integer,
     List,
     Static,
+    Struct,
     Text,
     Type,
     Value,
     View,
     integer,
     is_boolean,
+    is_storable,
     known,
     layout,
     stride,
@@ -103,6 +108,7 @@ class Memory:
     def blank(self, kind: List, size: Value) -> Value:
         """Return a new list whose elements are yet to be initialized."""
         self.effects.note("create", kind)
+        self.inference.note(kind.flags, MADE)
         [length] = arithmetic.check_range(self.ir, size, 0, LONGEST, "a list is too long").parts
         if not _is_resized(kind):
             return Value(kind, (self._room(kind, length), length))
@@ -143,6 +149,7 @@ class Memory:
     def resize(self, sequence: Value, size: Value) -> None:
         kind = self._writable(sequence)
         self.inference.note(kind.flags, RESIZED)
+        size = arithmetic.as_word(self.ir, size)
         if self._is_watched(kind):
             self._account_length(sequence, size.parts[0])
         self._describe(kind, sequence.parts[0], 8, Value(Int(0, LONGEST), size.parts), self._trail(kind))
@@ -179,7 +186,7 @@ class Memory:
                 wrapped = self.ir.emit(f"add i64 {position}, {length}")
                 negative = "true" if known(index) else self.ir.emit(f"icmp slt i64 {position}, 0")
                 position = self.ir.emit(f"select i1 {negative}, i64 {wrapped}, i64 {position}")
-            self.ir.guard(self.ir.emit(f"icmp ult i64 {position}, {length}"), "an index is out of range")
+            self.ir.guard(self.ir.emit(f"icmp ult i64 {position}, {length}"), OUT_OF_RANGE)
         return Value(Int(), (position,))
 
     def _writable(self, sequence: Value) -> List:
@@ -284,8 +291,10 @@ def require_storable(kind: Type) -> None:
     for part in within(kind):
         if isinstance(part, View):
             raise Unsupported("keeping x itself, not a copy,")
-        if isinstance(part, Static) and not (part.thing is None or isinstance(part.thing, type)):
-            raise Unsupported("storing a function, a generator or an object")
+        if isinstance(part, Static) and not is_storable(part.thing):
+            raise refusal("storing an inner function, a method, a generator or the problem", part.thing)
+        if isinstance(part, Struct) and part.names == DRAFT:
+            raise Unsupported("storing an object before its __init__ has returned")
 
 
 def _is_resized(kind: Type) -> bool:

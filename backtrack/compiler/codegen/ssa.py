@@ -16,6 +16,7 @@ from backtrack.compiler.types.inference import TypeInference
 from backtrack.compiler.types.types import (
     NONE,
     UNSET,
+    Body,
     Cell,
     List,
     Nothing,
@@ -200,16 +201,19 @@ class Flow:
         if isinstance(kind, Union):
             return self._to_union(value, kind)
         if isinstance(value.type, Struct) and isinstance(kind, Struct):
-            items = [self.convert(item, wanted) for item, wanted in zip(unbundle(value), kind.items)]
+            items = unbundle(value)
+            if kind.cls is Body:
+                items = [dict(zip(value.type.names, items)).get(name, UNSET) for name in kind.names]
+            items = [self.convert(item, wanted) for item, wanted in zip(items, kind.items)]
             return bundle(items, kind.cls, kind.names)
         if isinstance(value.type, Struct) and isinstance(kind, List):
             return self._new_list(kind, unbundle(value))
         return Value(kind, value.parts)
 
     def _to_union(self, value: Value, kind: Union) -> Value:
-        families = [member.family for member in kind.members]
+        families = list(map(self.inference.family, kind.members))
         members = unbundle(value) if isinstance(value.type, Union) else [value]
-        numbers = [families.index(member.type.family) for member in members]
+        numbers = [families.index(self.inference.family(member.type)) for member in members]
         tag = str(numbers[0])
         for old, new in enumerate(numbers[1:], 1):
             tag = self.ir.emit(

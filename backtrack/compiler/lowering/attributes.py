@@ -1,31 +1,35 @@
 """Attributes and methods. Each is found while compiling, where Python would find it, or else declined."""
 
 import enum
-from collections.abc import Mapping, Sequence
-from types import FunctionType, ModuleType
+from collections.abc import Mapping
+from types import FunctionType, MemberDescriptorType, ModuleType
 from typing import Any
-
-import attrs
 
 from backtrack.compiler.lowering.frames import Super
 from backtrack.compiler.lowering.kinds import INLINED, class_of, classes_of, is_member, python_class, thing_of
 from backtrack.compiler.lowering.translator import Translator
-from backtrack.compiler.signals import WRONG_TYPE, Unreachable, Unsupported
-from backtrack.compiler.stdlib import methods_for, original
+from backtrack.compiler.signals import WRONG_TYPE, Retry, Unreachable, Unsupported, by_reference
+from backtrack.compiler.stdlib import generated, methods_for, original
 from backtrack.compiler.types.classes import (
     definer,
     is_descriptor,
+    is_generated,
     is_ours,
+    is_users_class,
     is_written_in_python,
     lookup,
     only_stores,
     overrides,
-    require_plain,
 )
 from backtrack.compiler.types.environment import METHODS, Field, Singleton
+from backtrack.compiler.types.inference import refusal
 from backtrack.compiler.types.types import (
+    BOOL,
+    FILLER,
     NONE,
     SHARED,
+    UNSET,
+    Body,
     Callback,
     Method,
     Static,
@@ -34,6 +38,8 @@ from backtrack.compiler.types.types import (
     Unset,
     Value,
     bundle,
+    integer,
+    is_reference,
     static,
     unbundle,
 )
@@ -47,6 +53,8 @@ def method(t: Translator, value: Value, name: str) -> Any:
     if overrides(cls, name):
         if type(found := lookup(cls, name)) not in (FunctionType, property):
             raise Unsupported(f"{name}, which is no plain method,")
+        if is_generated(found) and not is_ours(cls):
+            return vars(generated.Generated).get(name, found)
         return found
     found = lookup(methods_for(cls), name)
     exists = all(hasattr(each, name) for each in classes_of(value.type))
@@ -72,50 +80,78 @@ def attribute(t: Translator, owner: Value, name: str) -> Value:
     cls = class_of(owner.type)
     if not t.frame.ours and original(cls) is not cls and not hasattr(original(cls), name):
         raise missing(f".{name}", name, owner)
-    if isinstance(owner.type, Struct) and name in owner.type.names:
-        return t.present(unbundle(owner)[owner.type.names.index(name)], name)
     found, is_whole = lookup(cls, name), isinstance(owner.type, Struct) and not is_member(owner)
-    if is_whole and found is not Unset and not is_descriptor(found):  # no attribute of its own can hide this one
-        return t.outside((cls, name), name, lambda _: lookup(cls, name))
+    is_inherited = is_whole and found is not Unset and not is_descriptor(found)
+
+    def own_or_inherited(value: Value) -> Value:
+        if value == UNSET and is_inherited:
+            return t.outside((cls, name), name, lambda _: lookup(cls, name))
+        return t.present(value, name)
+
+    if name in (held := held_by(t, owner)) or is_inherited:
+        value = held.get(name, UNSET)
+        return t.flow.split(value, own_or_inherited) if is_inherited else t.present(value, name)
+    if is_whole and type(found) in (staticmethod, classmethod):
+        t.environment.depend_on(cls, name)
+        return static(found.__func__ if type(found) is staticmethod else Method(found.__func__, static(cls)))
     if function := method(t, owner, name):
         return _bound(t, function, owner)
     raise missing(f".{name}", name, owner)
 
 
+def held_by(t: Translator, owner: Value) -> dict[str, Value]:
+    """Return the attributes of a value that is no singleton."""
+    if is_reference(owner.type):
+        owner = t.memory.element(unbundle(owner)[0], integer(0))
+    return dict(zip(owner.type.names, unbundle(owner))) if isinstance(owner.type, Struct) else {}
+
+
 def set_attribute(t: Translator, owner: Value, name: str, value: Value) -> None:
-    if not isinstance(singleton := thing_of(owner), Singleton):
-        raise Unsupported("a change to an object that lies in a container")
+    if isinstance(owner.type, Union):
+        t.flow.split(owner, lambda member: set_attribute(t, member, name, value))
+        return
+    cls, singleton = class_of(owner.type), thing_of(owner)
+    if owner == NONE:
+        raise Unreachable(WRONG_TYPE)
+    is_object = isinstance(singleton, Singleton) or is_users_class(cls)
+    found = lookup(cls, name)
+    if not (is_object and only_stores(cls, name)) or (is_descriptor(found) and type(found) is not MemberDescriptorType):
+        raise Unsupported(f"an assignment to {name}, which is no plain attribute,")
+    for each in ("__setattr__", name)[: 1 if singleton else 2]:
+        t.environment.depend_on(cls, each)
+    if singleton:
+        _set_field(t, singleton, name, value)
+    elif is_reference(owner.type):
+        store(t, owner, name, value)
+    else:
+        raise Retry("a change to an object that lies in a container", by_reference(cls))
+
+
+def store(t: Translator, reference: Value, name: str, value: Value) -> None:
+    t.memory.put(unbundle(reference)[0], integer(0), body(held_by(t, reference) | {name: value}))
+
+
+def body(held: Mapping[str, Value]) -> Value:
+    names = tuple(sorted({FILLER, *held}))
+    return bundle([held.get(name, Value(BOOL, ("0",))) for name in names], Body, names)
+
+
+def _set_field(t: Translator, singleton: Singleton, name: str, value: Value) -> None:
     if singleton.owner == SHARED:
         raise Unsupported("a change to an object that belongs to a module or class")
     field = t.environment.member(singleton, name)
-    if not isinstance(field, Field) or not only_stores(singleton.cls, name):
-        raise Unsupported(f"an assignment to {name}, which is no plain attribute,")
-    t.environment.depend_on(singleton.cls, "__setattr__")
+    if not isinstance(field, Field):
+        raise refusal(f"an assignment to {name}, which is no plain attribute,", thing_of(field))
     t.fields.assign(field, value)
-
-
-def construct(t: Translator, cls: type, arguments: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
-    """Return a named tuple, or an object of one of the classes in `stdlib`."""
-    names: tuple[str, ...] = ()
-    if issubclass(cls, tuple) and type(cls) is type and _is_generated(vars(cls).get("__new__")):
-        require_plain(cls)
-        names = cls._fields  # type: ignore[attr-defined]
-        for name in ("__new__", *names):
-            t.environment.depend_on(cls, name)
-    elif cls.__module__.startswith("backtrack.compiler"):
-        names = tuple(attrs.fields_dict(cls))
-    values = {**dict(zip(names, arguments)), **keywords}
-    if not names or len(arguments) + len(keywords) != len(names) or values.keys() != set(names):
-        raise Unsupported(f"making a {cls.__name__}")
-    names = names if issubclass(cls, tuple) else tuple(sorted(names))
-    return bundle([values[name] for name in names], cls, names)
 
 
 def missing(operation: str, name: str, *values: Value) -> Exception:
     """Tell an error, which Python is to raise if the code gets here, from a rule that the compiler lacks."""
     classes = list(map(python_class, values))
     is_inlined = any(isinstance(thing_of(value), INLINED) for value in values)
-    if NONE in values or (not is_inlined and all(c.__module__ == "builtins" and not hasattr(c, name) for c in classes)):
+    if NONE in values or (
+        not is_inlined and all(c.__module__ == "builtins" and not definer(c.__mro__, name) for c in classes)
+    ):
         return Unreachable(WRONG_TYPE)
     return Unsupported(f"{operation} on {' and '.join(cls.__name__ for cls in classes)}")
 
@@ -124,6 +160,8 @@ def _inherited(t: Translator, cls: type, receiver: Value, name: str) -> Value:
     bases = class_of(receiver.type).__mro__
     later = bases[bases.index(cls) + 1 :] if cls in bases else ()
     found = vars(definer(later, name) or object).get(name)
+    if name == "__init__" and found is object.__init__:
+        found = generated.do_nothing
     if type(found) not in (FunctionType, property):
         raise Unsupported("super() for anything but a method or a property")
     for base in filter(is_written_in_python, later):
@@ -146,8 +184,3 @@ def _is_stored(thing: object, name: str) -> bool:
     if found is Unset:
         return not hasattr(cls, "__getattr__") and not (isinstance(thing, ModuleType) and "__getattr__" in vars(thing))
     return not isinstance(thing, type) or type(found) in METHODS or not is_descriptor(found)
-
-
-def _is_generated(new: object) -> bool:
-    """Tell whether a `__new__` is the one that `namedtuple` writes."""
-    return "_tuple_new" in getattr(getattr(new, "__func__", None), "__globals__", ())

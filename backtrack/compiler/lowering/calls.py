@@ -1,21 +1,34 @@
-"""Calls. Every one is inlined: this finds the function's rule or its source, and binds its arguments."""
+"""Calls. All but recursive ones are inlined: this finds the function's rule or its source, and binds its arguments."""
 
 import functools
 from collections.abc import Mapping, Sequence
 from types import FunctionType
 from typing import Any
 
-from backtrack.compiler.lowering import intrinsics, records
-from backtrack.compiler.lowering.attributes import construct, method
+from backtrack.compiler.codegen import arithmetic
+from backtrack.compiler.lowering import intrinsics, records, recursion
+from backtrack.compiler.lowering.attributes import method, missing
+from backtrack.compiler.lowering.construction import construct
 from backtrack.compiler.lowering.frames import Closure, Consumer, Frame, Generator, Variable, is_generator, is_linear
 from backtrack.compiler.lowering.iteration import fixed_sizes
-from backtrack.compiler.lowering.kinds import class_of, consists_of
+from backtrack.compiler.lowering.kinds import class_of, consists_of, thing_of
 from backtrack.compiler.lowering.translator import Translator
 from backtrack.compiler.signals import Unreachable, Unsupported
-from backtrack.compiler.stdlib import OVERLOADS, arrays, methods_for
-from backtrack.compiler.types.classes import is_ours
-from backtrack.compiler.types.environment import CACHED
-from backtrack.compiler.types.types import NONE, Callback, Method, Static, Value, bundle, static, within
+from backtrack.compiler.stdlib import OVERLOADS, arrays, builtins, methods_for
+from backtrack.compiler.types.classes import CACHED, is_ours
+from backtrack.compiler.types.environment import Singleton
+from backtrack.compiler.types.types import (
+    GREATEST,
+    NONE,
+    Callback,
+    Method,
+    Union,
+    Value,
+    bundle,
+    integer,
+    static,
+    within,
+)
 from backtrack.introspect.objects import takes
 from backtrack.introspect.source import definition
 
@@ -23,7 +36,8 @@ Keywords = Mapping[str, Value]
 
 RULES = intrinsics.RULES | records.RULES
 DEEPEST_RECURSION = 16
-"""A function that calls itself is inlined so many times, and then the code bails out."""
+"""A function of ours that calls itself is inlined at most so many times."""
+MOST_ARGUMENTS = 17
 
 
 def invoke(
@@ -32,11 +46,19 @@ def invoke(
     arguments: Sequence[Value],
     keywords: Keywords | None = None,
     consumer: Consumer | None = None,
+    spread: Value | None = None,
 ) -> Value:
-    """Inline a call. A consumer gets the result at each `return`, before the paths meet."""
-    if not isinstance(callee.type, Static):
-        raise Unsupported("a call of something that is not known while compiling")
-    thing, callback, keywords = callee.type.thing, None, keywords or {}
+    """Inline a call. A consumer gets the result at each `return`, before the paths meet.
+
+    `spread` is a tuple of more arguments, whose number is not known while compiling.
+    """
+    if isinstance(callee.type, Union):
+        return t.flow.split(callee, lambda member: invoke(t, member, arguments, keywords, consumer, spread))
+    thing, callback, keywords = thing_of(callee), None, keywords or {}
+    if thing is None or isinstance(thing, Singleton):
+        if not (thing := method(t, callee, "__call__")):
+            raise missing("a call", "__call__", callee)
+        thing = Method(thing, callee)
     if isinstance(thing, Callback):
         callback, thing = thing
     if isinstance(thing, Method):
@@ -44,29 +66,71 @@ def invoke(
     if cached := type(thing) is CACHED and type(thing.__wrapped__) is FunctionType:
         thing = thing.__wrapped__
     if not isinstance(thing, Closure):
-        if thing in RULES:
-            return _apply(t, thing, arguments, keywords)
-        if getattr(thing, "__module__", None) == "numpy" and len(arguments) == 1 and not keywords:
+        if getattr(thing, "__module__", None) == "numpy" and len(arguments) == 1 and not keywords and not spread:
             thing = _as_method(t, thing, arguments[0])
         thing = OVERLOADS.get(thing, thing)
-        if isinstance(thing, type):
-            return construct(t, thing, arguments, keywords)
-        thing = _closure(t, thing)
+        if thing not in RULES and not isinstance(thing, type):
+            thing = _closure(t, thing)
+    if spread and not (isinstance(thing, Closure) and thing.tree.args.vararg):
+        return _by_count(t, thing, cached, arguments, keywords, spread)
+    if not isinstance(thing, Closure):
+        return _apply(t, thing, arguments, keywords) if thing in RULES else construct(t, thing, arguments, keywords)
     frame = _frame(t, thing, callback, cached)
-    values = {Variable(frame, name): value for name, value in _bind(t, frame, thing, arguments, keywords).items()}
+    bound = _bind(t, frame, thing, arguments, keywords, spread)
     if cached:
-        _require_keys(list(values.values()))
-    if is_generator(thing.tree):
-        result = static(Generator(frame, values, t.flow.loops, fixed_sizes(t, frame, values.values())))
-        if consumer:
-            consumer(result)
-    else:
-        frame.on_return = consumer and t.resuming(consumer)
-        t.flow.variables.update(values.items())
-        result = t.enter(frame)
+        _require_keys(list(bound.values()))
+    result = _run(t, frame, bound, consumer)
     if cached and not consists_of(result.type, int, float, str, tuple, type(None)):
         raise Unsupported("a cached function whose result could be changed")
     return result
+
+
+def _run(t: Translator, frame: Frame, bound: dict[str, Value], consumer: Consumer | None) -> Value:
+    values = {Variable(frame, name): value for name, value in bound.items()}
+    if is_generator(frame.tree):
+        result = static(Generator(frame, values, t.flow.loops, fixed_sizes(t, frame, values.values())))
+    elif recursion.is_recursive(t, frame):
+        if frame.cached and not is_linear(frame.tree):  # without its cache, it could take without end
+            raise Unsupported("a cached function whose recursion branches (fill a table in initialize)")
+        result = recursion.call(t, frame, bound, lambda: t.enter(frame))
+    else:
+        frame.on_return = consumer and t.resuming(consumer)
+        t.flow.variables.update(values.items())
+        return t.enter(frame)
+    if consumer:
+        consumer(result)
+    return result
+
+
+def _by_count(
+    t: Translator, thing: Any, cached: bool, arguments: Sequence[Value], keywords: Keywords, spread: Value
+) -> Value:
+    """Make one call for each number of arguments that a function can take."""
+    if cached:
+        raise Unsupported("* in a call of a cached function")
+    site, counts = t.flow.site, [n for n in range(MOST_ARGUMENTS) if _takes(thing, len(arguments) + n, keywords)]
+
+    def call(count: int) -> Value:
+        t.flow.site = site, count
+        more = [t.memory.element(spread, integer(position)) for position in range(count)]
+        return invoke(t, static(thing), [*arguments, *more], keywords)
+
+    def choose(count: int | None = None, *others: int) -> Value:
+        if count is None:
+            raise Unreachable("a call has too many or too few arguments")
+        t.flow.site = site, count, "choice"
+        is_right = arithmetic.compare(t.ir, "eq", t.memory.length(spread), integer(count))
+        return t.flow.branch(is_right, lambda: call(count), lambda: choose(*others))
+
+    return choose(*counts)
+
+
+def _takes(thing: Any, count: int, keywords: Keywords) -> bool:
+    if not isinstance(thing, Closure):
+        return takes(RULES[thing], 1 + count) if thing in RULES else takes(thing, count)
+    signature = thing.tree.args
+    most = len(signature.posonlyargs) + len(signature.args)
+    return most - len(signature.defaults) - len(keywords) <= count <= most
 
 
 def _require_keys(arguments: list[Value]) -> None:
@@ -106,33 +170,33 @@ def _frame(t: Translator, closure: Closure, callback: str | None, cached: bool) 
     while caller:
         depth += caller.tree is frame.tree
         caller = caller.caller
-    if depth and not frame.ours and not is_linear(frame.tree):
-        raise Unsupported("recursion that branches")
     if depth > DEEPEST_RECURSION:
-        if frame.ours:
-            raise Unsupported("recursion")
-        raise Unreachable(f"a function recurses more than {DEEPEST_RECURSION} deep")
+        raise Unsupported("recursion")
     return frame
 
 
 def _bind(
-    t: Translator, frame: Frame, closure: Closure, arguments: Sequence[Value], keywords: Keywords
+    t: Translator, frame: Frame, closure: Closure, arguments: Sequence[Value], keywords: Keywords, spread: Value | None
 ) -> dict[str, Value]:
     signature = closure.tree.args
     positional = [argument.arg for argument in (*signature.posonlyargs, *signature.args)]
     named = [*positional, *(argument.arg for argument in signature.kwonlyargs)]
-    values, extra = dict(zip(positional, arguments)), list(arguments[len(positional) :])
+    taken = max(len(positional) - len(arguments), 0) if spread else 0
+    if spread:
+        arithmetic.check_range(t.ir, t.memory.length(spread), taken, GREATEST, "a call has too few arguments", True)
+        arguments = [*arguments, *(t.memory.element(spread, integer(position)) for position in range(taken))]
+    values, extra = dict(zip(positional, arguments)), bundle(list(arguments[len(positional) :]))
     # Built-in functions take few keywords, so in an overload without a `/`, all before the `*` are positional.
     is_overload = frame.module.startswith("backtrack.compiler.stdlib") and not signature.posonlyargs
     first_keyword = max(len(values), len(positional if is_overload else signature.posonlyargs))
-    if signature.kwarg or (extra and not signature.vararg) or keywords.keys() - set(named[first_keyword:]):
+    if signature.kwarg or (extra.type.inner and not signature.vararg) or keywords.keys() - set(named[first_keyword:]):
         raise Unsupported("a call with these arguments")
     values.update(keywords)
     for name in named:
         if name not in values:
             values[name] = _default(t, closure, name, positional)
     if signature.vararg:
-        values[signature.vararg.arg] = bundle(extra)
+        values[signature.vararg.arg] = t.run(builtins.variadic, extra, spread, integer(taken)) if spread else extra
     return values
 
 

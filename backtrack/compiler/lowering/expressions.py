@@ -7,7 +7,7 @@ from typing import Any
 
 from backtrack.compiler.lowering import operators
 from backtrack.compiler.lowering.attributes import attribute
-from backtrack.compiler.lowering.frames import Closure, Comprehension, Super, as_generator, local_names
+from backtrack.compiler.lowering.frames import Closure, Comprehension, Lambda, Super, as_generator, local_names
 from backtrack.compiler.lowering.kinds import (
     consists_of,
     is_tuple,
@@ -15,9 +15,9 @@ from backtrack.compiler.lowering.kinds import (
 )
 from backtrack.compiler.lowering.translator import Translator
 from backtrack.compiler.signals import Unsupported
-from backtrack.compiler.stdlib import builtins, sequences, tables
+from backtrack.compiler.stdlib import builtins, dictionaries, formatting, sequences, strings, tables
 from backtrack.compiler.types.environment import literal
-from backtrack.compiler.types.types import NONE, Static, Value, bundle, static, unbundle
+from backtrack.compiler.types.types import NONE, Static, Value, bundle, static, text, unbundle
 from backtrack.introspect.source import Definition
 
 OPERATORS: dict[type, str] = {
@@ -64,7 +64,10 @@ def closure(t: Translator, node: Definition) -> Value:
         *zip(node.args.kwonlyargs, node.args.kw_defaults),
     ]
     defaults = {argument.arg: t.evaluate(default) for argument, default in pairs if default}
-    return static(Closure(t.frame.function, node, t.frame, defaults))
+    inner = (part.id for part in ast.walk(node) if isinstance(part, ast.Name) and part.id not in local_names(node))
+    if defaults or t.frame.ours or any(map(t.frame.owner, inner)):
+        return static(Closure(t.frame.function, node, t.frame, defaults))
+    return t.environment.lambdas.setdefault((t.frame.function, node), static(Lambda(t.frame.function, node, None, {})))
 
 
 def _constant(t: Translator, node: ast.Constant) -> Value:
@@ -135,7 +138,7 @@ def _compare(t: Translator, node: ast.Compare) -> Value:
         members = members and right is node.comparators[-1] and not any(isinstance(n, ast.Starred) for n in right.elts)  # type: ignore[attr-defined]
         values.append(_tuple(t, right) if members else t.evaluate(right))  # type: ignore[arg-type]
         if members and isinstance(right, ast.Set) and not consists_of(bundle(values[-2:]).type, *_HASHABLE):
-            raise Unsupported("a set of anything but numbers, strings and tuples")
+            values[-1] = t.run(tables.set_, values[-1])
         a, b = values[-2:]
         t.flow.site = t.frame.site, node, len(values), "link"
         if type(operator) in OPERATORS:
@@ -183,10 +186,26 @@ def _set(t: Translator, node: ast.Set) -> Value:
 
 
 def _dict(t: Translator, node: ast.Dict) -> Value:
-    if None in node.keys:
-        raise Unsupported("** in a dictionary")
-    pairs = [bundle([t.evaluate(key), t.evaluate(value)]) for key, value in zip(node.keys, node.values) if key]
-    return t.run(tables.dict_, bundle(pairs))
+    groups: list[Value] = []
+    pairs: list[Value] = []
+    for key, value in zip(node.keys, node.values):
+        if key:
+            pairs.append(bundle([t.evaluate(key), t.evaluate(value)]))
+        else:
+            groups, pairs = [*groups, bundle(pairs), t.run(dictionaries.unpacked, t.evaluate(value))], []
+    return t.run(dictionaries.dict_, t.run(builtins.chain, *groups, bundle(pairs)) if groups else bundle(pairs))
+
+
+def _formatted(t: Translator, node: ast.FormattedValue) -> Value:
+    value = t.evaluate(node.value)
+    if node.conversion != -1:
+        raise Unsupported("!r, !s or !a in an f-string")
+    return t.run(formatting.format_, value, *[t.evaluate(spec) for spec in [node.format_spec] if spec])
+
+
+def _joined(t: Translator, node: ast.JoinedStr) -> Value:
+    parts = list(map(t.evaluate, node.values))
+    return parts[0] if len(parts) == 1 else t.run(strings.String.join, text(""), bundle(parts))
 
 
 def generator(t: Translator, node: Comprehension) -> Value:
@@ -202,11 +221,12 @@ def _call(t: Translator, node: ast.Call) -> Value:
                 raise Unsupported("super() anywhere but directly in a method")
             return static(Super(cls, t.read(first[0].arg)))
         groups = _groups(t, node.args)
-        if len(groups) > 1 or not is_tuple(groups[0]) or not all(word.arg for word in node.keywords):
-            raise Unsupported("* or ** in a call, on anything but a short tuple,")
-        return t.invoke(
-            callee, unbundle(groups[0]), keywords={word.arg: t.evaluate(word.value) for word in node.keywords}
-        )
+        if not all(word.arg for word in node.keywords):
+            raise Unsupported("** in a call")
+        arguments = unbundle(groups.pop(0)) if is_tuple(groups[0]) else []
+        spread = t.run(builtins.tuple_, t.run(builtins.chain, *groups)) if groups else None
+        keywords = {word.arg: t.evaluate(word.value) for word in node.keywords}
+        return t.invoke(callee, arguments, keywords=keywords, spread=spread)
 
     if isinstance(node.func, ast.Attribute):  # the receiver may be a union, whose members have different methods
         name = t.frame.mangled(node.func.attr)
@@ -239,8 +259,10 @@ RULES: dict[type, Callable[[Translator, Any], Value]] = {
     ast.GeneratorExp: generator,
     ast.ListComp: lambda t, node: t.run(builtins.list_, generator(t, node)),
     ast.SetComp: lambda t, node: t.run(tables.set_, generator(t, node)),
-    ast.DictComp: lambda t, node: t.run(tables.dict_, generator(t, node)),
+    ast.DictComp: lambda t, node: t.run(dictionaries.dict_, generator(t, node)),
     ast.Lambda: closure,
     ast.Call: _call,
     ast.Yield: _yield,
+    ast.JoinedStr: _joined,
+    ast.FormattedValue: _formatted,
 }

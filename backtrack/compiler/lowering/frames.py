@@ -3,6 +3,7 @@
 import ast
 import functools
 import itertools
+import sys
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any, NamedTuple
 
@@ -10,20 +11,27 @@ import attrs
 
 from backtrack.compiler.codegen.builder import Block
 from backtrack.compiler.codegen.ssa import PendingEdges
-from backtrack.compiler.signals import Place
+from backtrack.compiler.signals import SETS_IN_ORDER, Place, Retry, Unsupported
+from backtrack.compiler.stdlib import functions
 from backtrack.compiler.types.classes import is_ours
-from backtrack.compiler.types.types import Value
+from backtrack.compiler.types.types import Lasting, Value
 from backtrack.introspect.source import Definition
 
 Consumer = Callable[[Value], object]
 """Emits the code that deals with one item or result."""
 
 Comprehension = ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp
+_LIBRARIES = {*sys.stdlib_module_names, "attr", "networkx", "numpy"}
 SOURCE = ".source"
 """The variable through which a comprehension gets its outermost iterable."""
 
 
-SET_ORDER = "the order of a set (sort it)"
+def set_order() -> Unsupported:
+    return Retry("the order of a set (loop over sorted(...) instead)", SETS_IN_ORDER)
+
+
+Handlers = list[tuple[tuple[type, ...], PendingEdges]]
+"""The `except` clauses of a `try`, each with where it goes. A `finally` has none, and lets no exception pass."""
 
 
 @attrs.define(eq=False)
@@ -64,6 +72,9 @@ class Frame:
     """Whether this function, or one that called it, is behind a cache."""
     fold: "Fold | None" = None
     """What takes the items of this frame's loops, if their order does not matter to it."""
+    tries: list[Handlers] = attrs.Factory(list)
+    recursion: Any = None
+    """The routine, if this call starts a recursion."""
 
     @functools.cached_property
     def ours(self) -> bool:
@@ -81,6 +92,25 @@ class Frame:
         """Return the frame of which a name is a local variable."""
         return self if name in local_names(self.tree) else self.outer and self.outer.owner(name)
 
+    def handler(self, exception: type) -> PendingEdges | None:
+        """Return where an exception that is raised here goes, unless that is left to Python."""
+        for handlers in reversed(self.tries):
+            found = next((edges for classes, edges in handlers if issubclass(exception, classes)), None)
+            if found is not None or not handlers:
+                return found
+        if not self.caller or self.recursion or is_generator(self.tree) or self.caller.ours > self.ours:
+            return None
+        return self.caller.handler(exception)
+
+    @property
+    def raises_exactly(self) -> bool:
+        """Whether Python raises what goes wrong at this point. Our functions have their own ways to a result."""
+        return not self.ours or isinstance(self.statement, ast.Raise) or self.module == functions.__name__
+
+    @property
+    def is_tried(self) -> bool:
+        return bool(self.tries or (self.caller and self.caller.is_tried))
+
     def mangled(self, name: str) -> str:
         """Return the name under which Python keeps a private name, which is that of the innermost class around it."""
         if not name.startswith("__") or name.endswith("__"):
@@ -95,7 +125,8 @@ class Frame:
 
     def place(self, node: ast.stmt | ast.expr) -> Place | None:
         """Return where a node lies, if the user wrote it."""
-        is_written = not self.ours and hasattr(node, "lineno")
+        is_library = self.ours or self.module.partition(".")[0] in _LIBRARIES
+        is_written = not is_library and hasattr(node, "lineno")
         return Place(self.callback, self.function.__code__.co_filename, node) if is_written else None
 
 
@@ -115,6 +146,10 @@ class Closure(NamedTuple):
     tree: Definition
     outer: Frame | None = None
     defaults: dict[str, Value] | None = None
+
+
+class Lambda(Closure, Lasting):
+    """An inner function that uses no variable around it, and so can be stored."""
 
 
 class Super(NamedTuple):
@@ -156,9 +191,18 @@ def local_names(tree: ast.AST) -> frozenset[str]:
                 names.add(alias or module.partition(".")[0])
             case ast.ClassDef(name=name) | ast.ExceptHandler(name=str(name)) | ast.MatchAs(name=str(name)):
                 names.add(name)
+            case ast.MatchStar(name=str(name)):
+                names.add(name)
             case ast.Global() | ast.Nonlocal():
                 declared.update(node.names)
     return frozenset(names - declared)
+
+
+@functools.lru_cache(maxsize=4096)
+def shared_names(tree: Definition) -> tuple[str, ...]:
+    """Return the variables that an inner function may assign. Each is kept in a list of one element."""
+    declared = {name for node in ast.walk(tree) if isinstance(node, ast.Nonlocal) for name in node.names}
+    return tuple(sorted(declared & local_names(tree)))
 
 
 @functools.lru_cache(maxsize=4096)

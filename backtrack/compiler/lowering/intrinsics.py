@@ -15,8 +15,8 @@ from backtrack.compiler.codegen.memory import list_of
 from backtrack.compiler.codegen.ssa import PendingEdges
 from backtrack.compiler.codegen.wide import bounds_of, is_wide
 from backtrack.compiler.lowering import operators
-from backtrack.compiler.lowering.attributes import method
-from backtrack.compiler.lowering.frames import SET_ORDER, Fold, Generator
+from backtrack.compiler.lowering.attributes import attribute, method
+from backtrack.compiler.lowering.frames import Fold, Generator, set_order
 from backtrack.compiler.lowering.kinds import (
     INLINED,
     class_of,
@@ -28,9 +28,17 @@ from backtrack.compiler.lowering.kinds import (
     thing_of,
 )
 from backtrack.compiler.lowering.translator import Translator
-from backtrack.compiler.signals import WRONG_TYPE, Unreachable, Unsupported
-from backtrack.compiler.stdlib import intrinsics, original
-from backtrack.compiler.types.classes import is_ours, lookup, overrides
+from backtrack.compiler.signals import SETS_IN_ORDER, TAGGED, WRONG_TYPE, Retry, Unreachable, Unsupported, by_reference
+from backtrack.compiler.stdlib import intrinsics, numbers, original
+from backtrack.compiler.types.classes import (
+    compared_fields,
+    hashed_by,
+    is_generated,
+    is_ours,
+    is_users_class,
+    lookup,
+    overrides,
+)
 from backtrack.compiler.types.environment import Field
 from backtrack.compiler.types.types import (
     CHANGED,
@@ -38,17 +46,22 @@ from backtrack.compiler.types.types import (
     DERIVED,
     GREATEST,
     LEAST,
+    MADE,
     NONE,
+    SHARED,
+    STATE,
     UNORDERED,
     Float,
     Int,
     Integer,
+    Lasting,
     List,
     Snapshot,
     Static,
     Struct,
     Text,
     Type,
+    Union,
     Value,
     Vector,
     View,
@@ -57,6 +70,7 @@ from backtrack.compiler.types.types import (
     bundle,
     integer,
     is_boolean,
+    is_reference,
     known,
     real,
     static,
@@ -88,9 +102,11 @@ def _number(value: Value) -> Value:
     return value
 
 
-def _rounded(t: Translator, number: Value, how: str) -> Value:
-    if isinstance(number.type, Integer) and not number.type.classes <= {int, bool}:
-        if any(map(is_boolean, number.type.classes)):
+def _rounded(t: Translator, name: str, how: str, number: Value) -> Value:
+    if issubclass(class_of(number.type), numbers.Number):
+        return operators.special(t, name, number)
+    if isinstance(_number(number).type, Integer) and not classes_of(number.type) <= {int, bool}:
+        if any(map(is_boolean, classes_of(number.type))):
             raise Unsupported("rounding a numpy boolean")
         arithmetic.as_real(t.ir, number, exact=True)  # numpy may go by way of a float
     return arithmetic.as_integer(t.ir, number, how)
@@ -98,20 +114,26 @@ def _rounded(t: Translator, number: Value, how: str) -> Value:
 
 RULES[bool] = lambda t, value=integer(False): operators.truth(t, value)  # noqa: B008
 RULES[abs] = lambda t, value: operators.unary(t, "abs", value)
-_rule(int, each_member=True)(lambda t, value: arithmetic.as_integer(t.ir, _number(value)))
+_rule(intrinsics.as_int, each_member=True)(lambda t, value: arithmetic.as_integer(t.ir, _number(value)))
+_rule(intrinsics.as_float, each_member=True)(lambda t, it: Value(Float(), (arithmetic.as_real(t.ir, _number(it)),)))
 for _function, _rounding in ((round, "roundeven"), (math.floor, "floor"), (math.ceil, "ceil")):
-    _rule(_function, each_member=True)(lambda t, v, how=_rounding: _rounded(t, _number(v), how))
-for _name in ("sqrt", "exp", "sin", "cos", "log2", "log10"):
-    _rule(getattr(math, _name), each_member=True)(
-        lambda t, v, name=_name: arithmetic.mathematics(t.ir, name, _number(v))
+    _rule(_function, each_member=True)(
+        lambda t, number, name=_function.__name__, how=_rounding: _rounded(t, name, how, number)
     )
 
 
-@_rule(float, each_member=True)
-def _float(t: Translator, value: Value) -> Value:
-    if (text := text_of(value)) in ("inf", "-inf"):
-        return real(float(text or ""))
-    return Value(Float(), (arithmetic.as_real(t.ir, _number(value)),))
+@_rule(float)
+def _float(t: Translator, value: Value = real(0.0)) -> Value:  # noqa: B008
+    if (name := text_of(value)) in ("inf", "-inf"):
+        return real(float(name or ""))
+    return t.flow.split(value, lambda member: t.run(numbers.float_, member))
+
+
+_whole = RULES[round]
+RULES[round] = lambda t, number, digits=NONE: (
+    _whole(t, number) if digits == NONE else t.flow.split(number, lambda it: t.run(numbers.round_to, it, digits))
+)
+RULES[intrinsics.libm] = lambda t, name, *reals: arithmetic.mathematics(t.ir, str(text_of(name)), *reals)
 
 
 @_rule(isinstance)
@@ -124,7 +146,7 @@ def _isinstance(t: Translator, value: Value, classes: Value) -> Value:
         possible = _python_classes(t, member)
         answers = {issubclass(cls, wanted) for cls in possible}
         if len(answers) > 1:
-            raise Unsupported("isinstance on a number whose class varies")
+            raise Retry("isinstance on a number whose class varies", TAGGED)
         if not t.frame.ours and any(isinstance(cls, abc.ABCMeta) for cls in wanted):  # more may be registered
             t.environment.guards.append(lambda _: {issubclass(cls, wanted) for cls in possible} == answers)
         return integer(True in answers or (t.frame.ours and issubclass(class_of(member.type), wanted)))
@@ -218,7 +240,7 @@ def _within_intervals(t: Translator, value: Value, kind: Type) -> Value:
 def _type(t: Translator, value: Value) -> Value:
     cls, *others = _python_classes(t, value)
     if others:
-        raise Unsupported("the type of a number whose class varies")
+        raise Retry("the type of a number whose class varies", TAGGED)
     return static(cls)
 
 
@@ -243,11 +265,29 @@ def _has_own(t: Translator, value: Value, name: Value) -> Value:
     return t.flow.split(value, test)
 
 
+@_rule(intrinsics.mixes_numbers)
+def _mixes_numbers(t: Translator, value: Value) -> Value:
+    unions = (kind.members for kind in within(value.type) if isinstance(kind, Union))
+    return integer(any(sum(consists_of(it, int, float, numbers.Number) for it in members) > 1 for members in unions))
+
+
+@_rule(intrinsics.compared)
+def _compared(t: Translator, record: Value, name: Value) -> Value:
+    return bundle([attribute(t, record, field) for field in compared_fields(class_of(record.type), str(text_of(name)))])
+
+
+@_rule(intrinsics.is_hashed_by)
+def _is_hashed_by(t: Translator, key: Value, way: Value) -> Value:
+    for name in ("__eq__", "__hash__"):
+        t.environment.depend_on(class_of(key.type), name)
+    return integer(hashed_by(class_of(key.type)) == text_of(way))
+
+
 @_rule(intrinsics.is_numpy)
 def _is_numpy(t: Translator, number: Value) -> Value:
     answers = {cls.__module__ == "numpy" for cls in classes_of(number.type)}
     if len(answers) > 1:
-        raise Unsupported("a sum of numbers of which some may be numpy's")
+        raise Retry("a sum of numbers of which some may be numpy's", TAGGED)
     return integer(answers.pop())
 
 
@@ -264,6 +304,8 @@ def _as_numpy(t: Translator, value: Value) -> Value:
 def _extreme(t: Translator, greatest: Value, a: Value, b: Value) -> Value:
     left, right, choose = bounds_of(a), bounds_of(b), max if known(greatest) else min
     kind = between(choose(left.low, right.low), choose(left.high, right.high), left.classes | right.classes)
+    if left.classes != right.classes and TAGGED in t.inference.flags:
+        return t.flow.branch(arithmetic.compare(t.ir, "gt" if known(greatest) else "lt", b, a), lambda: b, lambda: a)
     if is_wide(a, b):
         return wide.select(t.ir, wide.compare(t.ir, "gt" if known(greatest) else "lt", b, a), b, a, kind)
     return Value(kind, (t.ir.call(f"llvm.s{choose.__name__}.i64", "i64", f"i64 {a.parts[0]}", f"i64 {b.parts[0]}"),))
@@ -302,6 +344,7 @@ def _bytearray(t: Translator, size: Value) -> Value:
 RULES[intrinsics.initialize] = lambda t, fresh, index, value: t.memory.initialize(fresh, index, value)
 RULES[intrinsics.grow] = lambda t, sequence, size: t.memory.resize(t.memory.make_room(sequence, size), size)
 RULES[intrinsics.may_change_state] = lambda t: integer(t.effects.may_change_state())
+RULES[intrinsics.is_state] = lambda t, items: integer(bool(list_of(items).flags & {STATE, SHARED}))
 RULES[intrinsics.spent] = lambda t: t.meter.spent()
 RULES[intrinsics.is_unsigned] = lambda t, value: integer(class_of(value.type).__name__.startswith("uint"))
 RULES[intrinsics.release_scratch] = lambda t: t.memory.regions.reset("scratch")
@@ -326,15 +369,10 @@ def _forbid_shrinking(t: Translator, sequence: Value) -> None:
 
 @_rule(intrinsics.in_advance)
 def _in_advance(t: Translator, work: Value, *arguments: Value) -> Value:
-    log, start = t.effects.log, len(t.effects.log)
+    start = len(t.effects.log)
     result = t.invoke(work, arguments)
-    early, stop = log[start:], len(log)
-
-    def check() -> None:
-        if t.effects.changes_outside(start, early) or interferes(log[stop:], early):
-            raise Unsupported("an iterator that makes a change, or whose source changes, while it is read in step")
-
-    t.frame.checks.append(check)
+    what = "an iterator that makes a change, or whose source changes, while it is read in step"
+    t.frame.checks.append(t.effects.in_advance(start, what))
     return result
 
 
@@ -346,8 +384,11 @@ def _any_order(t: Translator, private: Value = integer(True)) -> None:  # noqa: 
 @_rule(intrinsics.require_any_order)
 def _require_any_order(t: Translator, members: Value) -> None:
     fold, effects, start = t.frame.fold, t.effects, len(t.effects.log)
+    is_fixed = not list_of(members).flags & {MADE, CHANGED} and consists_of(members.type, list, int, str, tuple)
+    if is_fixed and SETS_IN_ORDER in t.inference.flags:
+        return  # they lie in the order in which Python gave them
     if not fold:
-        raise Unsupported(SET_ORDER)
+        raise set_order()
     if effects.tracked is not None and not fold.frame.callback and CHANGED in list_of(members).flags:
         raise Unsupported("a generator over a set that changes (return a list)")
     fold.unordered = True
@@ -357,7 +398,7 @@ def _require_any_order(t: Translator, members: Value) -> None:
         making = [access for position, access in enumerate(effects.log[start:], start) if position not in steps]
         taking = [effects.log[position] for position in steps]
         if effects.changes_outside(start, making) or (not fold.private and interferes(taking, making)):
-            raise Unsupported(SET_ORDER)
+            raise set_order()
 
     t.frame.checks.append(check)
 
@@ -370,7 +411,7 @@ def _met_a_set(t: Translator) -> Value:
 @_rule(intrinsics.depends_on_order)
 def _depends_on_order(t: Translator) -> None:
     if known(_met_a_set(t)):
-        raise Unsupported(SET_ORDER)
+        raise set_order()
 
 
 @_rule(intrinsics.view)
@@ -480,15 +521,29 @@ def _checksum(t: Translator) -> Value:
 
 @_rule(intrinsics.require_readable)
 def _require_readable(t: Translator, value: Value, source: Value) -> None:
-    if not all(map(_is_readable, within(value.type))):
-        what = "a list, a set, an object or a number of varying class"
-        raise Unsupported(f"{what}, as a value from {text_of(source)},")
+    _check_readable(value.type, f"as a value from {text_of(source)},")
 
 
-def _is_readable(kind: Type) -> bool:
-    """Tell whether Python can be given back a value that is as good as its own."""
-    if isinstance(kind, Integer | Float):
-        return len(kind.classes) == 1
-    if isinstance(kind, Struct):
-        return issubclass(kind.cls, tuple | enum.Enum)
-    return not isinstance(kind, List) or kind.cls is tuple
+def _check_readable(kind: Type, role: str) -> None:
+    """Decline a value unless Python can be given back one that is as good as its own."""
+    cls = python_class(Value(kind))
+    if is_reference(kind) or cls is frozenset:  # it is given the very one that it had
+        if any(
+            part.flags & {MADE, CHANGED}
+            for part in (within(kind) if is_reference(kind) else kind.inner)
+            if isinstance(part, List)
+        ):
+            raise Unsupported(f"a {cls.__name__} that the hooks make or change, {role}")
+        return
+    if isinstance(kind, Integer | Float) and len(kind.classes) > 1:
+        raise Retry(f"a number of varying class, {role}", TAGGED)
+    if isinstance(kind, Struct) and is_users_class(cls):
+        if not is_generated(lookup(cls, "__eq__")):
+            raise Retry(f"a {cls.__name__}, {role}", by_reference(cls))
+    elif isinstance(kind, Struct):
+        if not issubclass(kind.cls, tuple | enum.Enum | numbers.Number):
+            raise Unsupported(f"a {cls.__name__} (make it a tuple), {role}")
+    elif (isinstance(kind, List) and cls is not tuple) or isinstance(thing_of(Value(kind)), Lasting):
+        raise Unsupported(f"a {cls.__name__} (make it a tuple, or an index into a list), {role}")
+    for part in kind.inner:
+        _check_readable(part, role)

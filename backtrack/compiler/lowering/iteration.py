@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from backtrack.compiler.codegen import arithmetic
 from backtrack.compiler.codegen.meter import LONG_RANGE, LONGEST_RANGE, POLL_INTERVAL
 from backtrack.compiler.codegen.ssa import PendingEdges
-from backtrack.compiler.lowering import operators
+from backtrack.compiler.lowering import operators, recursion
 from backtrack.compiler.lowering.frames import Consumer, Frame, Generator, Variable
 from backtrack.compiler.lowering.kinds import (
     class_of,
@@ -17,8 +17,8 @@ from backtrack.compiler.lowering.kinds import (
 )
 from backtrack.compiler.lowering.translator import Translator
 from backtrack.compiler.signals import Unsupported
-from backtrack.compiler.stdlib import OVERLOADS, builtins, tables
-from backtrack.compiler.stdlib.sequences import Range
+from backtrack.compiler.stdlib import OVERLOADS, builtins, dictionaries, iterators, tables
+from backtrack.compiler.stdlib.sequences import MutableSequence, Range
 from backtrack.compiler.types.types import (
     GREATEST,
     LEAST,
@@ -36,7 +36,7 @@ from backtrack.compiler.types.types import (
 
 MOST_COPIES = 8
 
-_RELAYS = (builtins.chain, builtins.iter_, builtins.filter_, tables.FrozenSet.__iter__)
+_RELAYS = (builtins.chain, iterators.chain_from, builtins.iter_, builtins.filter_, tables.FrozenSet.__iter__)
 """Like a comprehension, these treat each item alike, whatever came before it."""
 _EAGER = frozenset(OVERLOADS.values())
 
@@ -57,7 +57,9 @@ def fixed_sizes(t: Translator, frame: Frame, arguments: Iterable[Value]) -> list
     for value in arguments if frame.is_comprehension or frame.function in _EAGER else ():
         if is_tuple(value):
             sizes += fixed_sizes(t, frame, unbundle(value))
-        elif issubclass(class_of(value.type), collections.deque | tables.FrozenSet | tables.Dict | tables.DictView):
+        elif issubclass(
+            class_of(value.type), collections.deque | tables.FrozenSet | dictionaries.Dict | dictionaries.DictView
+        ):
             sizes.append((value, operators.length(t, value)))
     return sizes
 
@@ -151,5 +153,24 @@ def _generate(t: Translator, generator: Generator, consumer: Consumer, changing:
     for container, size in generator.sizes:
         same = arithmetic.compare(t.ir, "eq", operators.length(t, container), size)
         arithmetic.check_range(t.ir, same, 1, 1, "a container changes its size while it is iterated", True)
+    if recursion.is_recursive(t, frame):
+        _iterate(t, _listed(t, generator), consumer, changing)
+        return
     t.flow.variables.update(generator.arguments.items())
     t.enter(frame)
+
+
+def _listed(t: Translator, generator: Generator) -> Value:
+    """Return the items of a generator that calls itself, as a list. A consumer cannot be inlined in a routine."""
+    frame, start = generator.frame, len(t.effects.log)
+
+    def body() -> Value:
+        items = t.memory.new_list(t.inference.list(frame.site, list), [])
+        frame.lent, frame.on_yield = frozenset(), lambda item: t.run(MutableSequence.append, items, item)
+        t.enter(frame)
+        return items
+
+    items = recursion.call(t, frame, {key.name: value for key, value in generator.arguments.items()}, body)
+    if frame.recursion:
+        t.frame.checks.append(t.effects.in_advance(start, "a generator that calls itself and changes something"))
+    return items

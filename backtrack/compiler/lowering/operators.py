@@ -10,10 +10,10 @@ from backtrack.compiler.lowering.attributes import method, missing
 from backtrack.compiler.lowering.frames import Generator
 from backtrack.compiler.lowering.kinds import INLINED, class_of, classes_of, is_member, is_tuple, python_class, thing_of
 from backtrack.compiler.lowering.translator import Translator
-from backtrack.compiler.signals import WRONG_TYPE, Unreachable, Unsupported
+from backtrack.compiler.signals import OUT_OF_RANGE, TAGGED, WRONG_TYPE, Retry, Unreachable, Unsupported, by_reference
 from backtrack.compiler.stdlib import numbers, original, sequences
 from backtrack.compiler.stdlib.sequences import Slice
-from backtrack.compiler.types.classes import definer, is_ours
+from backtrack.compiler.types.classes import definer, hashed_by, is_ours, is_users_class
 from backtrack.compiler.types.environment import Singleton
 from backtrack.compiler.types.precision import PRECISIONS
 from backtrack.compiler.types.types import (
@@ -34,6 +34,7 @@ from backtrack.compiler.types.types import (
     bundle,
     integer,
     is_boolean,
+    is_reference,
     known,
     unbundle,
 )
@@ -41,7 +42,6 @@ from backtrack.compiler.types.types import (
 _OPERATIONS = {"iter": "a loop", "getitem": "indexing", "setitem": "an assignment", "delitem": "del", "contains": "in"}
 LONGEST_FACTOR = 5
 """Factors of more words than this are multiplied in a loop, as the code would grow with the square."""
-_OUTSIDE = "an index is out of range"
 _MIRRORS = {"lt": "gt", "gt": "lt", "le": "ge", "ge": "le", "eq": "eq", "ne": "ne"}
 
 
@@ -126,6 +126,8 @@ def binary(t: Translator, name: str, a: Value, b: Value, in_place: bool = False)
     if isinstance(a.type, Integer) and isinstance(b.type, Integer):
         return _on_integers(t, name, a, b)
     if arithmetic.is_number(a) and arithmetic.is_number(b):
+        if name in ("floordiv", "mod"):
+            return unbundle(t.run(numbers.divide_floats, a, b))[name == "mod"]
         return arithmetic.binary(t.ir, name, a, b)
     if name not in ("mul", "mod") and _clash(a, b):
         raise Unreachable(WRONG_TYPE)
@@ -206,9 +208,15 @@ def compare(t: Translator, name: str, a: Value, b: Value) -> Value:
     left, right = method(t, a, f"__{name}__"), method(t, b, f"__{_MIRRORS[name]}__")
     if name == "ne" and any(not own and method(t, side, "__eq__") for side, own in ((a, left), (b, right))):
         raise Unsupported("!= on objects of which only one has a __ne__")
-    if name == "eq" and not (left or right) and (NONE in (a, b) or is_member(a) or is_member(b)):
+    by_identity = [it == NONE or is_member(it) or hashed_by(class_of(it.type)) == "identity" for it in (a, b)]
+    if name == "eq" and any(by_identity) and _leaves_to_identity(a, left) and _leaves_to_identity(b, right):
         return identical(t, a, b)
     return _dispatch(t, "a comparison", f"__{name}__", (a, left), (b, right), _is_subclass(b, a))
+
+
+def _leaves_to_identity(value: Value, equality: Any) -> bool:
+    """Tell whether a value's `==` passes on an object that has none. Arrays compare it with each element."""
+    return not equality or (is_ours(equality) and python_class(value).__name__ != "ndarray")
 
 
 def _compare_items(t: Translator, name: str, a: list[Value], b: list[Value]) -> Value:
@@ -226,6 +234,10 @@ def identical(t: Translator, a: Value, b: Value) -> Value:
         return t.flow.split(a, lambda i: t.flow.split(b, lambda j: identical(t, i, j)))
     if is_member(a) and is_member(b) and class_of(a.type) is class_of(b.type):
         return compare(t, "eq", unbundle(a)[0], unbundle(b)[0])
+    if is_users_class(cls := class_of(a.type)) != is_users_class(class_of(b.type)):
+        return integer(False)
+    if is_users_class(cls) and not (thing_of(a) and thing_of(b)):
+        return _same_object(t, a, b)
     statics = [side.type.thing for side in (a, b) if isinstance(side.type, Static)]
     if NONE not in (a, b) and any(isinstance(thing, INLINED) for thing in statics):
         raise Unsupported("`is` on a method, an inner function or an iterator")
@@ -238,7 +250,16 @@ def identical(t: Translator, a: Value, b: Value) -> Value:
         return arithmetic.compare(t.ir, "eq", a, b)
     if any(sure) and not all(bool in getattr(side.type, "classes", ()) for side in (a, b)):
         return integer(False)
-    raise Unsupported("`is` on anything but None, True, False or a member of an Enum")
+    what = "`is` on anything but None, True, False, objects or members of an Enum"
+    raise Retry(what, TAGGED) if any(sure) else Unsupported(what)
+
+
+def _same_object(t: Translator, a: Value, b: Value) -> Value:
+    if class_of(a.type) is not class_of(b.type):
+        return integer(False)
+    if not (is_reference(a.type) and is_reference(b.type)):
+        raise Retry("`is` on these objects", by_reference(class_of(a.type)))
+    return t.ir.boolean(t.ir.emit(f"icmp eq ptr {a.parts[0]}, {b.parts[0]}"))
 
 
 def item(t: Translator, container: Value, index: Value) -> Value:
@@ -250,7 +271,7 @@ def item(t: Translator, container: Value, index: Value) -> Value:
         return t.memory.get(container, _index(container, index))
     if is_tuple(container) and isinstance(index.type, Integer):
         items = unbundle(container)
-        index = arithmetic.check_range(t.ir, _index(container, index), -len(items), len(items) - 1, _OUTSIDE)
+        index = arithmetic.check_range(t.ir, _index(container, index), -len(items), len(items) - 1, OUT_OF_RANGE)
         if arithmetic.interval_of(index).low < 0:
             index = arithmetic.binary(t.ir, "mod", index, integer(len(items) or 1))
         return _select(t, items, index, 0)
@@ -271,7 +292,7 @@ def _index(container: Value, index: Value) -> Value:
 
 def _select(t: Translator, items: list[Value], index: Value, position: int) -> Value:
     if position >= len(items):
-        raise Unreachable(_OUTSIDE)
+        raise Unreachable(OUT_OF_RANGE)
     t.flow.site = t.flow.site, position
     here = integer(True) if position == len(items) - 1 else arithmetic.compare(t.ir, "le", index, integer(position))
     return t.branch(here, lambda: items[position], lambda: _select(t, items, index, position + 1))

@@ -7,7 +7,7 @@ from typing import Any
 from backtrack.compiler.codegen.memory import list_of, require_storable
 from backtrack.compiler.codegen.ssa import PendingEdges
 from backtrack.compiler.lowering.translator import Translator
-from backtrack.compiler.signals import Unsupported
+from backtrack.compiler.signals import SETS_IN_ORDER, Unsupported
 from backtrack.compiler.stdlib import records, tables
 from backtrack.compiler.types.environment import Field
 from backtrack.compiler.types.types import (
@@ -25,6 +25,7 @@ from backtrack.compiler.types.types import (
     Union,
     Value,
     bundle,
+    is_reference,
     known,
     stride,
     unbundle,
@@ -34,6 +35,7 @@ from backtrack.compiler.types.types import (
 ADDRESS, LENGTH, TAG = Int(0, GREATEST), Int(0, (1 << 16) - 1), Int(0, 255)
 HAS_SETS = "packs sets"
 """The flag that says that the state as a key cannot be unpacked."""
+_REFERENCES = "merging objects that are changed, linked or told apart by identity"
 _ODD = 0x9E3779B97F4A7C15
 
 
@@ -70,6 +72,8 @@ class _Cursor:
             visit(value)
 
     def struct(self, value: Value, visit: Callable[[Value], None]) -> None:
+        if is_reference(value.type):  # a copy would not tell which objects are one
+            raise Unsupported(_REFERENCES)
         for item in unbundle(value):
             visit(item)
 
@@ -125,6 +129,8 @@ class _Writer(_Cursor):
 
     def struct(self, value: Value, visit: Callable[[Value], None]) -> None:
         if self._as_key and isinstance(value.type, Struct) and issubclass(value.type.cls, tables.FrozenSet):
+            if SETS_IN_ORDER in self.t.inference.flags:
+                raise Unsupported("merging sets, in a plugin that depends on the order of some,")
             self.t.inference.note(self.t.inference.flags, HAS_SETS)
             self.write(self.t.run(records.in_order, value))
         else:
@@ -159,6 +165,8 @@ class _Reader(_Cursor):
             case Union():
                 tagged = Value(kind, (*self.read(TAG).parts, *["undef"] * (len(kind.registers) - 1)))
                 return flow.split(tagged, lambda member: flow.convert(self.read(member.type), kind))
+            case Struct() if is_reference(kind):
+                raise Unsupported(_REFERENCES)
             case Struct():
                 return bundle(list(map(self.read, kind.items)), kind.cls, kind.names)
             case List():

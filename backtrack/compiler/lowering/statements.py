@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import importlib
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, Literal
@@ -9,10 +10,10 @@ from typing import Any, Literal
 from backtrack.compiler.codegen import arithmetic
 from backtrack.compiler.codegen.meter import SHORT_LOOP
 from backtrack.compiler.codegen.ssa import PendingEdges
-from backtrack.compiler.lowering import operators
+from backtrack.compiler.lowering import exceptions, operators, patterns
 from backtrack.compiler.lowering.attributes import attribute, set_attribute
 from backtrack.compiler.lowering.expressions import OPERATORS, closure, condition, generator
-from backtrack.compiler.lowering.frames import SET_ORDER, Fold, Variable, is_generator, local_names
+from backtrack.compiler.lowering.frames import Fold, Variable, is_generator, local_names, set_order
 from backtrack.compiler.lowering.iteration import iterate, metered
 from backtrack.compiler.lowering.kinds import (
     class_of,
@@ -20,11 +21,9 @@ from backtrack.compiler.lowering.kinds import (
 )
 from backtrack.compiler.lowering.translator import Translator
 from backtrack.compiler.signals import Unreachable, Unsupported
-from backtrack.compiler.stdlib import builtins, tables
-from backtrack.compiler.types.types import GREATEST, NONE, List, Value, bundle, integer, unbundle
+from backtrack.compiler.stdlib import builtins, dictionaries
+from backtrack.compiler.types.types import GREATEST, NONE, List, Value, bundle, integer, static, unbundle
 
-_COUNTERS = (tables.Dict, tables.Counts)
-"""The mappings in which counting adds no key that could be seen."""
 _UNPACKING = "there are too many or too few values to unpack"
 
 
@@ -81,14 +80,19 @@ def _augmented(t: Translator, node: ast.AugAssign, fold: Fold | None = None) -> 
             get, put = partial(attribute, t, owner, name), partial(set_attribute, t, owner, name)
         case ast.Subscript():
             container, index = t.evaluate(node.target.value), t.evaluate(node.target.slice)
-            if fold and not isinstance(container.type, List) and class_of(container.type) not in _COUNTERS:
-                raise Unsupported(SET_ORDER)
+            if fold and not isinstance(container.type, List) and not _counts_unseen(t, class_of(container.type)):
+                raise set_order()
             get, put = partial(operators.item, t, container, index), partial(operators.set_item, t, container, index)
     with _step(t, fold):
         old = get()
         if fold and not consists_of(old.type, int, float):
-            raise Unsupported(SET_ORDER)
+            raise set_order()
         put(operators.binary(t, OPERATORS[type(node.op)], old, t.evaluate(node.value), in_place=True))
+
+
+def _counts_unseen(t: Translator, cls: type) -> bool:
+    """Tell whether counting in a mapping adds no key whose order could be seen."""
+    return cls is dictionaries.Dict or (cls is dictionaries.Counts and dictionaries.SEES_KEYS not in t.inference.flags)
 
 
 def _delete(t: Translator, node: ast.Delete) -> None:
@@ -105,7 +109,7 @@ def _if(t: Translator, node: ast.If) -> None:
 def _for(t: Translator, node: ast.For) -> None:
     broken: PendingEdges = []
     frame, outer = t.frame, t.frame.fold
-    purpose = None if frame.ours else _purpose(node, frame.tree)
+    purpose = None if frame.ours or frame.is_tried else _purpose(node, frame.tree)
     fold = Fold(frame, private=False) if purpose else outer
     [first, *_], found = node.body, t.ir.variable("i1") if purpose == "find" else None
 
@@ -176,7 +180,8 @@ def _while(t: Translator, node: ast.While) -> None:
 
     def turn(out: PendingEdges) -> None:
         is_timely = t.frame.ours and not is_generator(t.frame.tree)  # it is soon over, and has no user's code in it
-        with contextlib.nullcontext() if is_timely else metered(t, SHORT_LOOP if t.frame.ours else None):
+        is_short = t.frame.ours and t.frame.function is not builtins.forever
+        with contextlib.nullcontext() if is_timely else metered(t, SHORT_LOOP if is_short else None):
             t.flow.branch_if(condition(t, node.test), out)
             _body(t, node, broken)
 
@@ -221,11 +226,6 @@ def _return(t: Translator, node: ast.expr | None) -> None:
     t.give_back(t.evaluate(node) if node else NONE)
 
 
-def _raise(t: Translator, node: ast.Raise) -> None:
-    raised = node.exc.func if isinstance(node.exc, ast.Call) else node.exc
-    raise Unreachable(f"{ast.unparse(raised) if raised else 'an exception'} is raised")
-
-
 def _expression(t: Translator, node: ast.Expr) -> None:
     if isinstance(node.value, ast.YieldFrom):
         assert t.frame.on_yield
@@ -245,20 +245,36 @@ def _function(t: Translator, node: ast.FunctionDef) -> None:
     t.write(node.name, closure(t, node))
 
 
+def _import(t: Translator, node: ast.Import | ast.ImportFrom) -> None:
+    """Bind what a module of the standard library holds. Loading one has no effect that a hook could see."""
+    for alias in node.names:
+        name = alias.name if isinstance(node, ast.Import) else "." * node.level + (node.module or "")
+        if name not in ("bisect", "collections", "fractions", "functools", "heapq", "itertools", "math", "operator"):
+            raise Unsupported(f"an import of {name} inside a function (move it to the top of the file)")
+        module = static(importlib.import_module(name))
+        t.write(
+            alias.asname or alias.name, module if isinstance(node, ast.Import) else attribute(t, module, alias.name)
+        )
+
+
 RULES: dict[type, Callable[[Translator, Any], object]] = {
     ast.Assign: _assign,
     ast.AnnAssign: _annotated,
     ast.AugAssign: _augmented,
     ast.Delete: _delete,
     ast.Expr: _expression,
-    ast.Pass: lambda t, node: None,
+    **dict.fromkeys((ast.Pass, ast.Global, ast.Nonlocal), lambda t, node: None),
     ast.If: _if,
     ast.For: _for,
     ast.While: _while,
     ast.Break: _leave_turn,
     ast.Continue: _leave_turn,
     ast.Return: lambda t, node: _return(t, node.value),
-    ast.Raise: _raise,
+    ast.Raise: exceptions.raise_,
+    ast.Try: exceptions.try_,
+    ast.Match: patterns.match_,
+    ast.Import: _import,
+    ast.ImportFrom: _import,
     ast.Assert: _assert,
     ast.FunctionDef: _function,
 }

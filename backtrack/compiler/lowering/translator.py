@@ -7,17 +7,18 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from backtrack.compiler.codegen import vectors
-from backtrack.compiler.codegen.builder import Builder
+from backtrack.compiler.codegen.builder import Block, Builder
 from backtrack.compiler.codegen.effects import Effects
 from backtrack.compiler.codegen.fields import Fields
 from backtrack.compiler.codegen.memory import Memory
 from backtrack.compiler.codegen.meter import Meter
-from backtrack.compiler.codegen.ssa import Flow
-from backtrack.compiler.lowering.frames import Consumer, Frame, Variable
+from backtrack.compiler.codegen.routines import Routine
+from backtrack.compiler.codegen.ssa import Edge, Flow
+from backtrack.compiler.lowering.frames import Consumer, Frame, Variable, shared_names
 from backtrack.compiler.lowering.masks import Masks
-from backtrack.compiler.signals import Place, Unreachable, Unsupported
+from backtrack.compiler.signals import Place, Raising, Unreachable, Unsupported
 from backtrack.compiler.types.environment import Environment, Singleton
-from backtrack.compiler.types.types import NONE, UNSET, Static, Union, Unset, Value, static
+from backtrack.compiler.types.types import NONE, UNSET, Static, Union, Unset, Value, integer, static
 
 LONGEST_PROGRAM = 20_000
 """The most blocks in one program. Inlining every call could otherwise take without end."""
@@ -38,6 +39,8 @@ class Translator:
         self.fields = Fields(self.memory)
         self.meter = Meter(self.ir)
         self.masks = Masks(self.flow, self.effects)
+        self.routines: list[Routine] = []
+        self.ir.catch = self._catch
         self.frame: Frame = None  # type: ignore[assignment]
         self.copies = 1
         """How many times the code at this point is repeated, by the unrolled loops around it."""
@@ -46,6 +49,9 @@ class Translator:
         with contextlib.suppress(Unreachable):
             self.invoke(self.fields.fetch(self.environment.member(self.environment.root, method)))
             self.fields.leave()
+        if not self.inference.changed:
+            for routine in reversed(self.routines):
+                routine.link()
 
     def evaluate(self, node: ast.expr) -> Value:
         return self._visit(node)  # type: ignore[no-any-return]
@@ -72,6 +78,9 @@ class Translator:
         if len(self.ir.blocks) > LONGEST_PROGRAM:
             raise Unsupported("so much code")
         with self.masks.inside(frame), self._inside(frame):
+            for name in shared_names(frame.tree):
+                box, variable = self.inference.list((frame.site, name), list), Variable(frame, name)
+                flow.variables[variable] = self.memory.new_list(box, [flow.read(variable)])
             with contextlib.suppress(Unreachable):
                 if isinstance(frame.tree, ast.Lambda):
                     frame.statement = frame.tree.body
@@ -101,7 +110,10 @@ class Translator:
     def read(self, name: str) -> Value:
         if owner := self.frame.owner(name):
             self.effects.note("read", variable := Variable(owner, name))
-            return self.present(self.flow.read(variable), name)
+            value = self.flow.read(variable)
+            return self.present(
+                self.memory.element(value, integer(0)) if name in shared_names(owner.tree) else value, name
+            )
         function, name = self.frame.function, self.frame.mangled(name)
         if name in function.__code__.co_freevars:
             cell = function.__closure__[function.__code__.co_freevars.index(name)]
@@ -112,7 +124,11 @@ class Translator:
         return self.outside((id(names), name), name, lambda _: names.get(name, getattr(builtins, name, Unset)))
 
     def write(self, name: str, value: Value) -> None:
-        if self.frame.owner(name) is not self.frame:
+        owner = self.frame.owner(name)
+        if owner and name in shared_names(owner.tree):
+            self.memory.put(self.flow.read(Variable(owner, name)), integer(0), value)
+            return
+        if owner is not self.frame:
             raise Unsupported(f"an assignment to {name}, which is no local variable,")
         self.effects.note("bind", variable := Variable(self.frame, name))
         self.flow.variables[variable] = self.masks.blend(variable, value)
@@ -173,6 +189,14 @@ class Translator:
             yield
         finally:
             self.frame, self.effects.callback, self.ir.checked, self.flow.site = before
+
+    def _catch(self, reason: str) -> Block | None:
+        if not isinstance(reason, Raising) or not self.frame.raises_exactly:
+            return None
+        if (edges := self.frame.handler(reason.exception)) is None:
+            return None
+        edges.append(Edge(self.ir.new_block(), dict(self.flow.variables), NONE))
+        return edges[-1].block
 
     def _place(self) -> Place | None:
         """Return the innermost statement of the user's that is being translated."""

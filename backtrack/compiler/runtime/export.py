@@ -7,7 +7,7 @@ from typing import Any
 
 from backtrack.compiler.codegen.memory import HEADER
 from backtrack.compiler.runtime.marshal import Arena
-from backtrack.compiler.stdlib import tables
+from backtrack.compiler.stdlib import dictionaries, tables
 from backtrack.compiler.types.types import (
     ENCODING,
     RESIZED,
@@ -21,15 +21,16 @@ from backtrack.compiler.types.types import (
     Union,
     Wide,
     from_words,
+    is_reference,
     layout,
     stride,
 )
 
 _EMPTY: dict[type, Callable[[], Any]] = {
-    tables.Counter: collections.Counter,
-    tables.Counts: lambda: collections.defaultdict(int),
-    tables.ListDefaults: lambda: collections.defaultdict(list),
-    tables.SetDefaults: lambda: collections.defaultdict(set),
+    dictionaries.Counter: collections.Counter,
+    dictionaries.Counts: lambda: collections.defaultdict(int),
+    dictionaries.ListDefaults: lambda: collections.defaultdict(list),
+    dictionaries.SetDefaults: lambda: collections.defaultdict(set),
 }
 
 
@@ -43,9 +44,14 @@ class Exporter:
     def __init__(self, arena: Arena) -> None:
         self._arena = arena
         self._containers: dict[object, Any] = {}
+        self._pending: list[tuple[list[Any], int, Type]] = []
 
     def value(self, address: int, kind: Type) -> Any:
-        return self._values(address, kind, 1)[0]
+        [value] = self._values(address, kind, 1)
+        while self._pending:
+            body, address, kind = self._pending.pop()
+            body += self._values(address, kind, 1)
+        return value
 
     def _values(self, address: int, kind: Type, count: int) -> list[Any]:
         data = self._arena.get(address, count * stride(kind))
@@ -83,10 +89,16 @@ class Exporter:
                 rows = [[next(parts) for code in member.formats if code] for member in kind.members]
                 return self._build(kind.members[tag], iter(rows[tag]))
         assert isinstance(kind, Struct)
+        if is_reference(kind):
+            address, _ = next(parts), next(parts)
+            if address not in self._containers:  # it is filled later, as it may lead back to itself
+                self._containers[address] = []
+                self._pending.append((self._containers[address], address, kind.items[0].inner[0]))
+            return Inexact([self._containers[address]])
         items = [self._build(item, parts) for item in kind.items]
         if issubclass(kind.cls, tables.Table):
             return self._table(kind.cls, dict(zip(kind.names, items)))
-        return tuple(items) if kind.cls is tuple else Inexact(items)
+        return tuple(items) if kind.cls is tuple else Inexact([kind.cls, *items])
 
     def _sequence(self, kind: List, address: int, length: int) -> Any:
         key = kind, address, length
@@ -103,7 +115,7 @@ class Exporter:
         return self._containers[key] if length or RESIZED in kind.flags else self._containers.pop(key)
 
     def _table(self, cls: type, lists: dict[str, Any]) -> Any:
-        if issubclass(cls, tables.Mapping):
+        if issubclass(cls, dictionaries.Dict):
             table: Any = _EMPTY.get(cls, dict)()
             dict.update(table, zip(lists["members"], lists["contents"]))
         else:

@@ -15,13 +15,14 @@ from typing import Any
 
 from backtrack.compiler.codegen.memory import HEADER
 from backtrack.compiler.signals import Unsupported
-from backtrack.compiler.stdlib import MODELS, model
+from backtrack.compiler.stdlib import is_modelled, model, numbers, tables
 from backtrack.compiler.types.classes import is_descriptor, is_ours, is_record, lookup, reader, require_plain
 from backtrack.compiler.types.precision import NARROW
-from backtrack.compiler.types.typeof import MEMBER, Reserve, element_type
+from backtrack.compiler.types.typeof import MEMBER, Reserve, body_of, element_type
 from backtrack.compiler.types.types import (
     ENCODING,
     RESIZED,
+    Body,
     Float,
     Int,
     Integer,
@@ -31,9 +32,11 @@ from backtrack.compiler.types.types import (
     Text,
     Type,
     Union,
+    Unset,
     Wide,
     bits_for,
     from_words,
+    is_reference,
     layout,
     stride,
     words_of,
@@ -80,6 +83,10 @@ class Arena:
         self.widest = 0
         """The most bits of any wide integer that has been written."""
         self._lists: dict[int, tuple[List, int, int, object]] = {}
+        self._addresses: dict[int, int] = {}  # of the objects that are held by reference
+        self._originals: dict[int, Any] = {}  # those, and the frozen sets, by their addresses
+        self._pending: list[tuple[int, Type, list[Any]]] = []
+        self._is_filled = False
         self._buffers: list[Any] = []
         self._models: dict[int, tuple[object, object]] = {}
 
@@ -92,7 +99,7 @@ class Arena:
 
     def release(self, top: int) -> None:
         """Free all that has been allocated since the top was here, and forget which Python objects have a copy."""
-        self.top = top
+        self.top, self._is_filled = top, True
         self._lists.clear()
         self._models.clear()
 
@@ -105,7 +112,10 @@ class Arena:
     def write(self, address: int, kind: Type, values: Sequence[Any]) -> None:
         """Store values one after another."""
         try:
-            self.put(address, self._pack(kind, values))
+            self._pending = [(address, kind, list(values))]
+            while self._pending:
+                address, kind, values = self._pending.pop()
+                self.put(address, self._pack(kind, values))
         except Unsupported as unsupported:
             raise SignatureMismatch(str(unsupported)) from None
 
@@ -180,8 +190,20 @@ class Arena:
                 return self._union(kind, values)
             case List() if classes == {kind.cls}:
                 return self._lists_of(kind, values)
-            case Struct() if classes <= MODELS.keys():
-                return self._columns(kind, [model(value, self._models) for value in values])
+            case Struct() if kind.cls is Body:
+                if not all(body.keys() <= set(kind.names) for body in values):
+                    raise SignatureMismatch
+                held = (
+                    (item, [body.get(name, Unset) for body in values]) for item, name in zip(kind.items, kind.names)
+                )
+                return [column for item, some in held for column in self._columns(item, some)]
+            case Struct() if all(map(is_modelled, classes)):
+                columns = self._columns(kind, [model(value, self._models) for value in values])
+                if classes == {frozenset}:
+                    self._originals.update(zip(columns[0], values))
+                return columns
+            case Struct() if classes == {kind.cls} and is_reference(kind):
+                return self._references(kind, values)
             case Struct() if classes == {kind.cls}:
                 return [
                     column
@@ -189,6 +211,18 @@ class Arena:
                     for column in self._columns(item, some)
                 ]
         raise SignatureMismatch
+
+    def _references(self, kind: Struct, things: Sequence[Any]) -> Columns:
+        if fresh := list({id(thing): thing for thing in things if id(thing) not in self._addresses}.values()):
+            if self._is_filled:  # it is no part of the state that was copied
+                raise SignatureMismatch
+            require_plain(kind.cls)
+            [body] = kind.items[0].inner
+            start = self.allocate(stride(body) * len(fresh))
+            self._pending.append((start, body, list(map(body_of, fresh))))
+            for address, thing in zip(itertools.count(start, stride(body)), fresh):
+                self._addresses[id(thing)], self._originals[address] = address, thing
+        return [[self._addresses[id(thing)] for thing in things], [1] * len(things)]
 
     def _items(self, kind: Struct, values: Sequence[Any]) -> Columns:
         _require_plain(kind.cls, values)
@@ -202,11 +236,11 @@ class Arena:
         return list(zip(*values))
 
     def _union(self, kind: Union, values: Sequence[Any]) -> Columns:
-        numbers = {cls: number for number, member in enumerate(kind.members) for cls in _classes(member)}
-        values = [model(value, self._models) if type(value) in MODELS else value for value in values]
-        if not numbers.keys() >= set(map(type, values)):
+        tag_of = {key: number for number, member in enumerate(kind.members) for key in _keys(member)}
+        classes = (type(model(value, self._models) if is_modelled(type(value)) else value) for value in values)
+        tags = [tag_of.get(id(value), tag_of.get(cls, -1)) for value, cls in zip(values, classes)]
+        if -1 in tags:
             raise SignatureMismatch
-        tags = [numbers[type(value)] for value in values]
         columns: Columns = [tags]
         for number, member in enumerate(kind.members):
             own = [value for value, tag in zip(values, tags) if tag == number]
@@ -280,8 +314,8 @@ class Arena:
     def _values(self, kind: Type, columns: Columns, count: int) -> Sequence[Any]:
         match kind:
             case Int():
-                numbers, [cls] = columns[0] or [kind.low] * count, kind.classes
-                return numbers if cls is int else list(map(cls, numbers))
+                words, [cls] = columns[0] or [kind.low] * count, kind.classes
+                return words if cls is int else list(map(cls, words))
             case Wide():
                 return [from_words(kind, words) for words in zip(*columns)]
             case Float():
@@ -303,12 +337,28 @@ class Arena:
                     )
                 return [next(members[tag]) for tag in tags]
         assert isinstance(kind, Struct)
+        if is_reference(kind) or kind.cls is tables.FrozenSet:
+            return list(map(self._originals.__getitem__, columns[0]))
         items = [self._values(item, parts, count) for item, parts in zip(kind.items, _divide(kind, columns))]
         maker: Any = kind.cls
         if issubclass(kind.cls, enum.Enum):
             return [maker[name] for name in items[MEMBER.index("name")]]
         tuples = list(zip(*items)) if items else [()] * count
-        return tuples if maker is tuple else [tuple.__new__(maker, row) for row in tuples]
+        return tuples if maker is tuple else [_rebuilt(kind, row) for row in tuples]
+
+
+def _rebuilt(kind: Struct, items: tuple[Any, ...]) -> Any:
+    """Return a named tuple, a number or a record, without running any code of the user's."""
+    cls: Any = kind.cls
+    if issubclass(cls, tuple):
+        return tuple.__new__(cls, items)
+    if issubclass(cls, numbers.Number):
+        return cls(**dict(zip(kind.names, items))).restored()
+    thing = object.__new__(cls)
+    for name, item in zip(kind.names, items):
+        if item is not Unset:
+            object.__setattr__(thing, name, item)
+    return thing
 
 
 def _require_plain(cls: type, values: Sequence[Any]) -> None:
@@ -335,12 +385,13 @@ def _each_once(read: Callable[[int, int], Any], columns: Columns) -> list[Any]:
     return list(map(functools.cache(read), *columns))
 
 
-def _classes(kind: Type) -> frozenset[type]:
+def _keys(kind: Type) -> frozenset[object]:
+    """Return the classes of the values that belong to a member of a union, or the id of its one value."""
     match kind:
         case Integer() | Float():
             return kind.classes
         case Struct() | List():
             return frozenset({kind.cls})
         case Static():
-            return frozenset({type(kind.thing)})
+            return frozenset({id(kind.thing)})
     return frozenset({str})

@@ -1,8 +1,11 @@
 """Python's built-in functions and containers, written in the Python that the compiler accepts."""
 
 import array
+import bisect
 import collections
+import fractions
 import functools
+import heapq
 import itertools
 import math
 import numbers as tower
@@ -10,47 +13,78 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from backtrack.compiler.stdlib import arrays, builtins, numbers, sequences, strings, tables
+from backtrack.compiler.stdlib import (
+    arrays,
+    builtins,
+    complexes,
+    dictionaries,
+    formatting,
+    fraction,
+    functions,
+    graphs,
+    heaps,
+    iterators,
+    mathematics,
+    numbers,
+    sequences,
+    strings,
+    tables,
+)
+from backtrack.compiler.types.classes import is_graph
 from backtrack.problem import bits
 
 OVERLOADS: dict[object, Callable[..., Any]] = {
     all: builtins.all_,
     any: builtins.any_,
-    bin: strings.bin_,
+    bin: formatting.bin_,
     bits: sequences.bits_,
     chr: strings.chr_,
+    collections.Counter: dictionaries.counter,
+    collections.defaultdict: dictionaries.defaults,
     collections.deque: sequences.deque_,
-    dict: tables.dict_,
+    complex: complexes.complex_,
+    dict: dictionaries.dict_,
+    dict.fromkeys: dictionaries.from_keys,
     divmod: numbers.divmod_,
     enumerate: builtins.enumerate_,
     filter: builtins.filter_,
+    format: formatting.format_,
+    fractions.Fraction: fraction.fraction,
     frozenset: tables.frozenset_,
     functools.reduce: builtins.reduce,
+    hex: formatting.hex_,
+    int: numbers.int_,
     int.bit_count: numbers.bit_count,
     int.bit_length: numbers.bit_length,
     iter: builtins.iter_,
-    itertools.accumulate: builtins.accumulate,
     itertools.chain: builtins.chain,
-    itertools.combinations: builtins.combinations,
-    itertools.pairwise: builtins.pairwise,
-    itertools.product: builtins.product,
+    itertools.chain.from_iterable: iterators.chain_from,
     list: builtins.list_,
     map: builtins.map_,
-    math.gcd: numbers.gcd,
-    math.isqrt: numbers.isqrt,
+    math.pow: mathematics.pow_,
     math.prod: builtins.prod,
     max: builtins.max_,
     min: builtins.min_,
     next: builtins.next_,
+    oct: formatting.oct_,
     ord: strings.ord_,
     pow: numbers.pow_,
     range: sequences.range_,
     reversed: builtins.reversed_,
     set: tables.set_,
     sorted: builtins.sorted_,
+    str: formatting.str_,
     sum: builtins.sum_,
     tuple: builtins.tuple_,
     zip: builtins.zip_,
+    **functions.OPERATORS,
+    **{getattr(math, name): mathematics.from_libm(name) for name in mathematics.FROM_LIBM},
+    **{
+        getattr(module, name): function
+        for module, ours in ((itertools, iterators), (math, mathematics), (heapq, heaps), (bisect, heaps))
+        for name, function in vars(ours).items()
+        if getattr(function, "__module__", None) == ours.__name__ and name[0] != "_" and hasattr(module, name)
+    },
 }
 """What is compiled in place of a function that is not written in Python."""
 
@@ -58,34 +92,54 @@ MODELS: dict[type, Any] = {
     range: sequences.Range,
     set: tables.Set,
     frozenset: tables.FrozenSet,
-    dict: tables.Dict,
-    collections.Counter: tables.Counter,
-    collections.defaultdict: tables.Defaults,
+    dict: dictionaries.Dict,
+    collections.Counter: dictionaries.Counter,
+    collections.defaultdict: dictionaries.Defaults,
+    complex: complexes.Complex,
+    fractions.Fraction: fraction.Fraction,
 }
-"""The class that takes the place of a container in compiled code. Its method `of` converts one."""
+"""The class that takes the place of a built-in one in compiled code. Its method `of` converts an object."""
 
 _ORIGINALS: dict[type, type] = {
     **{ours: cls for cls, ours in MODELS.items()},
-    **dict.fromkeys((tables.Counts, tables.ListDefaults, tables.SetDefaults), collections.defaultdict),
+    **dict.fromkeys(dictionaries.DEFAULTS.values(), collections.defaultdict),
     sequences.Bits: tuple,
     sequences.Slice: slice,
-    tables.Keys: type({}.keys()),
-    tables.Values: type({}.values()),
-    tables.Items: type({}.items()),
+    dictionaries.Keys: type({}.keys()),
+    dictionaries.Values: type({}.values()),
+    dictionaries.Items: type({}.items()),
 }
 
+_NETWORKX = {
+    graphs.Graph: ("graph", "Graph"),
+    graphs.DiGraph: ("digraph", "DiGraph"),
+    graphs.Adjacency: ("coreviews", "AdjacencyView"),
+    dictionaries.ReadOnly: ("coreviews", "AtlasView"),
+    graphs.Nodes: ("reportviews", "NodeView"),
+    graphs.Edges: ("reportviews", "OutEdgeView"),
+    graphs.Degrees: ("reportviews", "DiDegreeView"),
+}
+"""The modules and names of the originals, which are loaded only if the plugin has a graph."""
 
-def model(container: object, made: dict[int, tuple[object, object]]) -> object:
-    """Return the model of a container, the same one each time."""
-    if id(container) not in made:
-        made[id(container)] = MODELS[type(container)].of(container), container
-    return made[id(container)][0]
+
+def is_modelled(cls: type) -> bool:
+    return cls in MODELS or is_graph(cls)
+
+
+def model(thing: object, made: dict[int, tuple[object, object]]) -> object:
+    """Return the model of an object, the same one each time."""
+    if id(thing) not in made:
+        made[id(thing)] = (MODELS.get(type(thing)) or getattr(graphs, type(thing).__name__)).of(thing), thing
+    return made[id(thing)][0]
 
 
 def original(cls: type) -> type:
     """Return the class that a value has in Python."""
     if issubclass(cls, arrays.Elements):
         return sys.modules["numpy"].ndarray  # type: ignore[no-any-return]
+    if cls in _NETWORKX:
+        module, name = _NETWORKX[cls]
+        return getattr(sys.modules[f"networkx.classes.{module}"], name)  # type: ignore[no-any-return]
     return _ORIGINALS.get(cls, cls)
 
 
@@ -101,4 +155,6 @@ def methods_for(cls: type) -> type:
         return strings.String
     if cls.__name__ == "ndarray":
         return arrays.Array
+    if issubclass(cls, float):
+        return numbers.FloatMethods
     return numbers.IntMethods if issubclass(cls, tower.Integral) else object

@@ -1,4 +1,4 @@
-"""The built-in functions on iterables, and some of `itertools`."""
+"""The built-in functions on iterables."""
 
 import array
 import collections
@@ -25,10 +25,12 @@ from backtrack.compiler.stdlib.intrinsics import (
     is_numpy,
     limit_of,
     met_a_set,
+    mixes_numbers,
     narrow,
     unchecked,
     unsupported,
 )
+from backtrack.compiler.stdlib.numbers import Number
 
 COMPENSATES = sys.version_info >= (3, 12)
 """Whether `sum` carries the rounding errors of floats along."""
@@ -69,6 +71,12 @@ def iter_(items: Any) -> Iterator[Any]:
     yield from items
 
 
+def forever() -> Iterator[None]:
+    """A loop that is not known to end, and so lets Python interrupt it."""
+    while True:
+        yield
+
+
 def chain(*iterables: Any) -> Iterator[Any]:
     for items in iterables:
         yield from items
@@ -90,23 +98,37 @@ def _sum(a: Any, b: Any) -> Any:
     return a + b
 
 
-def zip_(first: Any, *others: Any, strict: bool = False) -> Iterator[tuple[Any, ...]]:
+def zip_(*iterables: Any, strict: bool = False) -> Iterator[tuple[Any, ...]]:
     if strict:
         unsupported("zip with strict")
-    columns = in_advance(_each, indexable, others)
-    for index, item in enumerate(first):
-        for column in columns:
-            if index >= len(column):
+    if not is_known(iterables):
+        rows = in_advance(lambda: [indexable(items) for items in iterables])
+        for index in range(len(rows[0]) if rows else 0):
+            if any(index >= len(row) for row in rows):
                 return
-        yield (item, *_each(lambda column: column[index], columns))  # noqa: B023
+            yield tuple([row[index] for row in rows])
+    elif iterables:
+        columns = in_advance(each, indexable, iterables[1:])
+        for index, item in enumerate(iterables[0]):
+            for column in columns:
+                if index >= len(column):
+                    return
+            yield (item, *each(lambda column: column[index], columns))  # noqa: B023
 
 
-def _each(function: Any, items: tuple[Any, ...]) -> tuple[Any, ...]:
+def variadic(fixed: tuple[Any, ...], spread: tuple[Any, ...], taken: int) -> Any:
+    """What `*arguments` gets, from a call that has some arguments and then a tuple of more."""
+    return (*fixed, *spread[taken:])
+
+
+def each(function: Any, items: tuple[Any, ...]) -> tuple[Any, ...]:
     """`map` on a tuple of known length. The recursion ends while compiling."""
-    return (function(items[0]), *_each(function, items[1:])) if items else ()
+    return (function(items[0]), *each(function, items[1:])) if items else ()
 
 
 def map_(function: Any, *iterables: Any) -> Iterator[Any]:
+    if not iterables:
+        raise TypeError
     for arguments in zip(*iterables):
         yield function(*arguments)
 
@@ -120,7 +142,7 @@ def filter_(function: Any, items: Any) -> Iterator[Any]:
 def reversed_(items: Any) -> Any:
     if isinstance(items, collections.deque):
         return items.__reversed__()
-    if isinstance(items, (dict, set, frozenset)) or has_own(items, "__reversed__"):
+    if not (isinstance(items, (list, tuple, range, str, bytes, bytearray, array.array)) or is_array(items)):
         unsupported("reversed on anything but a sequence")
     return (items[index] for index in range(len(items) - 1, -1, -1))
 
@@ -224,11 +246,13 @@ def max_(*arguments: Any, key: Any = None, default: Any = Missing) -> Any:
 
 
 def _extreme(greatest: bool, arguments: tuple[Any, ...], key: Any, default: Any) -> Any:
-    if len(arguments) != 1 and default is not Missing:
+    if not arguments or (len(arguments) != 1 and default is not Missing):
         raise TypeError
-    if len(arguments) == 2 and key is None:
+    if is_known(arguments) and len(arguments) == 2 and key is None:
         return narrow(arguments[0], lambda a: narrow(arguments[1], lambda b: _better(greatest, a, b)))
-    items = arguments[0] if len(arguments) == 1 else arguments
+    if not is_known(arguments) and len(arguments) == 1:
+        bail_out("min or max is given one argument by a *")
+    items = arguments[0] if is_known(arguments) and len(arguments) == 1 else arguments
     any_order()
     best: Any = None
     for item in items:
@@ -252,7 +276,7 @@ def _better(greatest: bool, a: Any, b: Any) -> Any:
 
 def _has_no_ties(item: Any) -> Any:
     """Tell whether such items are in one order, in which equal ones cannot be told apart."""
-    return consists_of(item, int, str, tuple)
+    return consists_of(item, int, str, tuple) and not mixes_numbers(item)
 
 
 def _first(pair: Any) -> Any:
@@ -289,7 +313,7 @@ def _merge_sort(items: list[Any], key: Any) -> None:
     for end in range(len(items)):
         item, place = items[end], end
         # Without a total order, the result depends on the algorithm.
-        if not consists_of(key(item), int, float, str, tuple, list, NoneType):
+        if not consists_of(key(item), int, float, str, tuple, list, NoneType, Number):
             unsupported("sorting by anything but numbers, strings, tuples and lists")
         if key(item) != key(item):
             bail_out("a NaN is sorted")
@@ -308,54 +332,3 @@ def _merge_sort(items: list[Any], key: Any) -> None:
                 items[place] = old[right if from_right else left]
                 left, right = left + (not from_right), right + from_right
         size *= 2
-
-
-def accumulate(items: Any) -> Iterator[Any]:
-    total: Any = None
-    for item in items:
-        total = (item if total is None else total[0] + item,)
-        yield total[0]
-
-
-def pairwise(items: Any) -> Iterator[tuple[Any, Any]]:
-    before: Any = None
-    for item in items:
-        if before is not None:
-            yield before[0], item
-        before = (item,)
-
-
-def product(*iterables: Any, repeat: int = 1) -> Iterator[tuple[Any, ...]]:
-    if repeat < 0:
-        raise ValueError
-    return _product(_repeat(_each(list, iterables), repeat))
-
-
-def _repeat(items: tuple[Any, ...], times: int) -> tuple[Any, ...]:
-    if not is_known(times):
-        unsupported("a number of factors that is no constant")
-    return (*items, *_repeat(items, times - 1)) if times > 0 else ()
-
-
-def _product(factors: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
-    if not factors:
-        yield ()
-    else:
-        for item in factors[0]:
-            for others in _product(factors[1:]):
-                yield (item, *others)
-
-
-def combinations(items: Any, size: int) -> Iterator[tuple[Any, ...]]:
-    if not is_known(size):
-        unsupported("combinations of a size that is no constant")
-    return _combinations(list(items), size, 0)
-
-
-def _combinations(items: list[Any], size: int, start: int) -> Iterator[tuple[Any, ...]]:
-    if size == 0:
-        yield ()
-    else:
-        for index in range(start, len(items)):
-            for others in _combinations(items, size - 1, index + 1):
-                yield (items[index], *others)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NoReturn, TypeVar
 
 from backtrack.compiler.signals import Unsupported
+from backtrack.compiler.types.classes import compared_fields, hashed_by
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -51,6 +52,21 @@ def derived(items: list[Any]) -> None:
     """Declare that a list follows from others, so that the checksum leaves it out."""
 
 
+def compared(record: Any, method: str) -> tuple[Any, ...]:
+    """Return the attributes that a method compares which `dataclasses` or `attrs` has written."""
+    return tuple(getattr(record, name) for name in compared_fields(type(record), method))
+
+
+def mixes_numbers(value: Any) -> bool:
+    """Tell whether one place in a value may hold numbers of several classes, which can be equal and yet differ."""
+    return False
+
+
+def is_hashed_by(key: Any, way: str) -> bool:
+    """Tell whether a set finds an object by its "fields", or by its "identity"."""
+    return hashed_by(type(key)) == way
+
+
 assume_range = _intrinsic("(value, low, high): the value, which is promised to lie within these")
 as_word = _intrinsic("(value): `operator.index`, but it bails out beyond 63 bits")
 limit_of = _intrinsic("(value): the greatest that an integer can be, as a constant")
@@ -66,6 +82,9 @@ extreme = _intrinsic("(greatest, a, b): the greater or the lesser of two integer
 ones = _intrinsic("(mask): the number of set bits")
 width = _intrinsic("(mask): one more than the position of the highest set bit")
 lowest = _intrinsic("(mask): the position of the lowest set bit, of which there is one")
+as_int = _intrinsic("(number): `int` of a number")
+as_float = _intrinsic("(number): `float` of a number")
+libm = _intrinsic("(name, *numbers): call a function of the C library, and bail out if the result is not finite")
 
 blank = _intrinsic("(like, size): a new sequence of a class, or of the class of another, to be initialized")
 initialize = _intrinsic("(fresh, index, value): give an element of a blank sequence its value")
@@ -74,7 +93,7 @@ shrink = _intrinsic("(sequence, size): make a list shorter")
 forbid_shrinking = _intrinsic("(sequence): decline any shrink of it from here to the end of the calling function")
 in_advance = _intrinsic("(work, *arguments): call work sooner than Python would, or decline if that could show")
 depends_on_order = _intrinsic("(): take back any_order")
-require_any_order = _intrinsic("(members): unsupported, unless the consumer of this generator has declared so")
+require_any_order = _intrinsic("(members): unsupported, unless the consumer has declared so or the set never changes")
 met_a_set = _intrinsic("(): whether a set has fed a loop of this function, since any_order")
 
 code_at = _intrinsic("(string, index): the code point at an index that is within bounds")
@@ -91,6 +110,7 @@ scalars = _intrinsic("(): a tuple of all the attributes of the state that are as
 restore = _intrinsic("(saved): put back what scalars gave")
 top = _intrinsic("(region): the first free address of the heap or the trail")
 undo = _intrinsic("(top): put back the elements that were overwritten since the trail had this top")
+is_state = _intrinsic("(items): whether a list may be part of the state, or belong to a module or class")
 may_change_state = _intrinsic("(): whether the kernel has named this callback as one that changes state")
 spent = _intrinsic("(): the turns that the callbacks' loops have taken since the last call")
 is_unsigned = _intrinsic("(value): whether it is one of numpy's unsigned integers")

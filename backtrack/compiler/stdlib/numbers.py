@@ -4,11 +4,54 @@ import math
 import operator
 from typing import Any
 
-from backtrack.compiler.stdlib.intrinsics import assume_range, bail_out, has_own, is_number, ones, unsupported, width
+from backtrack.compiler.stdlib.intrinsics import (
+    as_float,
+    as_int,
+    as_word,
+    assume_range,
+    bail_out,
+    code_at,
+    has_own,
+    is_number,
+    is_numpy,
+    libm,
+    narrow,
+    ones,
+    unsupported,
+    width,
+)
+
+
+class Number:
+    """The base of the models of numbers. Each has a method `restored`, which gives the number that it stands for."""
+
+    __int__: Any
+    __float__: Any
+
+
+class FloatMethods:
+    @property
+    def real(self: Any) -> Any:
+        return self
+
+    @property
+    def imag(self: Any) -> Any:
+        return 0.0
+
+    def is_integer(self: Any) -> Any:
+        return abs(self) < math.inf and self % 1.0 == 0
 
 
 class IntMethods:
-    """The methods of `int`."""
+    @property
+    def numerator(self: Any) -> Any:
+        return +_plain(self)
+
+    @property
+    def denominator(self: Any) -> Any:
+        return 1
+
+    real = numerator
 
     def bit_count(self: Any) -> Any:
         return ones(abs(self))
@@ -83,30 +126,82 @@ def natural(number: int) -> Any:
     return assume_range(number, 0, number)
 
 
-def pow_(base: Any, exponent: Any) -> Any:
-    return base**exponent
+def divide_floats(a: Any, b: Any) -> tuple[float, float]:
+    """`divmod`, where the remainder has the sign of the divisor."""
+    if is_numpy(a) or is_numpy(b):
+        unsupported("// or % on numpy's floats")
+    if b == 0:
+        raise ZeroDivisionError
+    remainder = libm("fmod", a, b)
+    quotient = (a - remainder) / b
+    if remainder and (b < 0) != (remainder < 0):
+        quotient, remainder = quotient - 1.0, remainder + b
+    whole = libm("floor", quotient)
+    whole = whole + (quotient - whole > 0.5) if quotient else libm("copysign", 0.0, a / b)
+    return whole, remainder or libm("copysign", 0.0, b)
+
+
+def round_to(number: Any, digits: int) -> Any:
+    """Python rounds the exact decimal. Away from a tie, the rounded product has the same nearest integer."""
+    if not is_number(number) or is_numpy(number):
+        unsupported("round with digits on anything but Python's numbers")
+    if not 0 <= as_word(digits) <= 15:
+        bail_out("a number is rounded to unusual digits")
+    if isinstance(number, int):
+        return +number
+    scale = 10 ** as_word(digits)
+    scaled = number * scale
+    if not abs(scaled) < 1 << 50 or abs(scaled - round(scaled)) == 0.5:
+        bail_out("a number is hard to round")
+    return libm("copysign", round(scaled) / scale, number)
+
+
+def pow_(base: Any, exponent: Any, modulus: Any = None) -> Any:
+    if modulus is None:
+        return base**exponent
+    if _plain(exponent) < 0 or _plain(modulus) == 0:
+        bail_out("a power is an inverse, or its modulus is zero")
+    result, base = 1 % modulus, _plain(base) % modulus
+    while exponent:
+        if exponent & 1:
+            result = result * base % modulus
+        base, exponent = base * base % modulus, exponent >> 1
+    return result
+
+
+def int_(value: Any = 0, /, base: Any = None) -> Any:
+    return narrow(value, lambda value: _as_int(value, base))
+
+
+def _as_int(value: Any, base: Any) -> Any:
+    if isinstance(value, str):
+        return parse(value, 10 if base is None else operator.index(base))
+    if base is not None:
+        raise TypeError
+    return value.__int__() if isinstance(value, Number) else as_int(value)
+
+
+def float_(value: Any) -> Any:
+    return value.__float__() if isinstance(value, Number) else as_float(value)
+
+
+def parse(text: str, base: int) -> int:
+    """Read an optional sign and some digits. What else Python allows, it is left to read."""
+    if not 2 <= base <= 36:
+        bail_out("a base is unusual")
+    number, start = 0, len(text) > 0 and (text[0] == "-" or text[0] == "+")
+    if len(text) == start:
+        raise ValueError
+    for position in range(start, len(text)):
+        code = code_at(text, position)
+        digit = code - 48 if 48 <= code <= 57 else (code | 32) - 87 if 97 <= code | 32 <= 122 else 36
+        if digit >= base:
+            bail_out("a number has something else than digits in it")
+        number = number * base + digit
+    return -number if text[0] == "-" else number
 
 
 def divmod_(a: int, b: int) -> tuple[int, int]:
     if not (is_number(a) and is_number(b)):
         unsupported("divmod on anything but numbers")
     return a // b, a % b
-
-
-def gcd(a: int, b: int) -> int:
-    a, b = abs(operator.index(a)), abs(operator.index(b))
-    while b:
-        a, b = b, a % b
-    return a
-
-
-def isqrt(number: int) -> int:
-    if number < 0:
-        raise ValueError
-    number = operator.index(number)
-    if number < 1 << 52:
-        return int(math.sqrt(number))
-    root = 1 << (number.bit_length() + 1) // 2
-    while (closer := root + number // root >> 1) < root:  # Newton's method, from above
-        root = closer
-    return root

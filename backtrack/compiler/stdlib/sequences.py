@@ -18,6 +18,7 @@ from backtrack.compiler.stdlib.intrinsics import (
     grow,
     initialize,
     is_array,
+    is_known,
     is_number,
     is_vector,
     lowest,
@@ -26,7 +27,7 @@ from backtrack.compiler.stdlib.intrinsics import (
     unchecked,
     unsupported,
 )
-from backtrack.compiler.stdlib.numbers import same
+from backtrack.compiler.stdlib.numbers import Number, same
 
 
 @attrs.frozen(eq=False)
@@ -54,9 +55,13 @@ class Range:
             else assume_range(number, self.stop + 1, self.start)
         )
 
-    def __getitem__(self, index: int) -> Any:
-        if not isinstance(index, int):
-            unsupported("a slice of a range")
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, Slice):
+            picked = index.within(len(self))
+            return range(
+                self.start + picked.start * self.step, self.start + picked.stop * self.step, self.step * picked.step
+            )
+        index = as_word(index)
         if not -len(self) <= index < len(self):
             raise IndexError
         return self.at(index + len(self) if index < 0 else index)
@@ -172,7 +177,7 @@ class Sequence:
 
     def __eq__(self: Any, other: Any) -> bool:
         if not _alike(self, other):
-            if not (other is None or isinstance(other, (int, float, str, list, tuple))) or isinstance(other, Bits):
+            if not is_basic(other) or isinstance(other, Bits):
                 unsupported("== on sequences of different classes")
             return False
         return len(self) == len(other) and _agreement(self, other) == len(self)
@@ -189,10 +194,11 @@ class Sequence:
         _require_element(self, wanted)
         return sum(int(same(item, wanted)) for item in self)
 
-    def index(self: Any, wanted: Any) -> int:
+    def index(self: Any, wanted: Any, start: int = 0, stop: Any = builtins.Missing) -> int:
         _require_element(self, wanted)
-        for position, item in enumerate(self):
-            if same(item, wanted):
+        first, end = (0 if is_known(start) and start == 0 else _clamp(as_word(start), 0, len(self), 1)), len(self)
+        for position in range(first, end if stop is builtins.Missing else _clamp(as_word(stop), 0, end, 1)):
+            if same(self[position], wanted):
                 return position
         raise ValueError
 
@@ -203,6 +209,11 @@ def _require_element(sequence: Any, wanted: Any) -> None:
             unsupported("looking for bytes among bytes")
         if not 0 <= wanted < 256:
             raise ValueError
+
+
+def is_basic(thing: Any) -> bool:
+    """Tell whether a thing is of a built-in class whose objects equal no string or sequence of another class."""
+    return thing is None or isinstance(thing, (int, float, str, list, tuple, set, frozenset, dict, Number))
 
 
 def _alike(a: Any, b: Any) -> bool:
@@ -254,6 +265,8 @@ class MutableSequence(Sequence):
         self[place] = item
 
     def pop(self: Any, index: int = -1) -> Any:
+        if not -len(self) <= as_word(index) < len(self):
+            raise IndexError
         item = self[operator.index(index)]
         if index != -1:
             for position in range(index % len(self), len(self) - 1):
@@ -283,7 +296,7 @@ class MutableSequence(Sequence):
             for position, item in enumerate(items):
                 self[position] = item
         elif self:
-            raise ValueError
+            bail_out("a list is changed while it is sorted")
         else:
             self.extend(items)
 

@@ -4,8 +4,16 @@ import operator
 from collections.abc import Iterator
 from typing import Any
 
-from backtrack.compiler.stdlib.intrinsics import assume_range, code_at, substring, text_from, unsupported
-from backtrack.compiler.stdlib.sequences import Slice
+from backtrack.compiler.stdlib.intrinsics import (
+    as_word,
+    assume_range,
+    bail_out,
+    code_at,
+    substring,
+    text_from,
+    unsupported,
+)
+from backtrack.compiler.stdlib.sequences import Slice, is_basic
 
 
 def ord_(letter: str) -> Any:
@@ -16,18 +24,14 @@ def ord_(letter: str) -> Any:
 
 def chr_(code: int) -> Any:
     if not 0 <= code < 0x110000:
-        raise ValueError
+        bail_out("there is no such character")
     return text_from([assume_range(operator.index(code), 0, 0x10FFFF)])
-
-
-def bin_(number: int) -> Any:
-    size = abs(operator.index(number))
-    digits = [48 + (size >> place & 1) for place in range(max(size.bit_length(), 1) - 1, -1, -1)]
-    return "-0b"[number >= 0 :] + text_from(digits)
 
 
 def _text(thing: Any) -> Any:
     if not isinstance(thing, str):
+        if is_basic(thing):
+            raise TypeError
         unsupported("a string method on anything but one string")
     return thing
 
@@ -55,10 +59,10 @@ class String:
 
     def __eq__(self: Any, other: Any) -> bool:
         if not isinstance(other, str):
-            if not (other is None or isinstance(other, (int, float, list, tuple))):
+            if not is_basic(other):
                 unsupported("== on a string and an object")
             return False
-        return len(self) == len(other) and self.startswith(other)
+        return len(self) == len(other) and _agreement(self, other) == len(self)
 
     def __lt__(self: Any, other: Any) -> Any:
         at = _agreement(self, other)
@@ -78,29 +82,89 @@ class String:
     def __contains__(self: Any, part: str) -> Any:
         return self.find(part) >= 0
 
-    def find(self: Any, part: str) -> int:
-        for start in range(len(self) - len(_text(part)) + 1):
-            if self[start:].startswith(part):
-                return start
+    def find(self: Any, part: str, start: Any = None, stop: Any = None) -> int:
+        for place in _places(self, part, start, stop):
+            if _is_at(self, part, place):
+                return place
         return -1
 
-    def count(self: Any, part: str) -> int:
-        found = start = 0
-        while start + len(_text(part)) <= len(self):
-            here = self[start:].startswith(part)
-            found, start = found + here, start + max(len(part) * here, 1)
+    def rfind(self: Any, part: str, start: Any = None, stop: Any = None) -> int:
+        for place in reversed(_places(self, part, start, stop)):
+            if _is_at(self, part, place):
+                return place
+        return -1
+
+    def index(self: Any, part: str, start: Any = None, stop: Any = None) -> Any:
+        return _found(self.find(part, start, stop))
+
+    def rindex(self: Any, part: str, start: Any = None, stop: Any = None) -> Any:
+        return _found(self.rfind(part, start, stop))
+
+    def count(self: Any, part: str, start: Any = None, stop: Any = None) -> int:
+        found = free = 0
+        for place in _places(self, part, start, stop):
+            if place >= free and _is_at(self, part, place):
+                found, free = found + 1, place + len(part)
         return found
 
-    def index(self: Any, part: str) -> Any:
-        if (start := self.find(part)) < 0:
-            raise ValueError
-        return start
+    def startswith(self: Any, part: Any, start: Any = None, stop: Any = None) -> bool:
+        for choice in part if isinstance(part, tuple) else (part,):
+            if (places := _places(self, choice, start, stop)) and _is_at(self, choice, places.start):
+                return True
+        return False
 
-    def startswith(self: Any, part: str) -> bool:
-        return _agreement(self, part) == len(part)
+    def endswith(self: Any, part: Any, start: Any = None, stop: Any = None) -> bool:
+        for choice in part if isinstance(part, tuple) else (part,):
+            if (places := _places(self, choice, start, stop)) and _is_at(self, choice, places.stop - 1):
+                return True
+        return False
 
-    def endswith(self: Any, part: str) -> Any:
-        return len(_text(part)) <= len(self) and self[len(self) - len(part) :] == part
+    def removeprefix(self: Any, part: str) -> Any:
+        return self[len(part) :] if self.startswith(_text(part)) else self
+
+    def removesuffix(self: Any, part: str) -> Any:
+        return self[: len(self) - len(part)] if self.endswith(_text(part)) else self
+
+    def lstrip(self: Any, letters: Any = None) -> Any:
+        start = 0
+        while start < len(self) and _is_among(self[start], letters):
+            start += 1
+        return self[start:]
+
+    def rstrip(self: Any, letters: Any = None) -> Any:
+        stop = len(self)
+        while stop and _is_among(self[stop - 1], letters):
+            stop -= 1
+        return self[:stop]
+
+    def strip(self: Any, letters: Any = None) -> Any:
+        return self.lstrip(letters).rstrip(letters)
+
+    def partition(self: Any, part: str) -> tuple[str, str, str]:
+        place = self.find(_separator(part))
+        return (self, "", "") if place < 0 else (self[:place], part, self[place + len(part) :])
+
+    def rpartition(self: Any, part: str) -> tuple[str, str, str]:
+        place = self.rfind(_separator(part))
+        return ("", "", self) if place < 0 else (self[:place], part, self[place + len(part) :])
+
+    def split(self: Any, /, sep: Any = None, maxsplit: int = -1) -> list[str]:
+        parts: list[str] = []
+        rest = self.lstrip() if sep is None else self
+        while len(parts) != as_word(maxsplit):
+            place = _first_space(rest) if sep is None else rest.find(_separator(sep))
+            if place < 0:
+                break
+            parts.append(rest[:place])
+            rest = rest[place:].lstrip() if sep is None else rest[place + len(sep) :]
+        if rest if sep is None else _separator(sep):
+            parts.append(rest)
+        return parts
+
+    def replace(self: Any, old: str, new: str, count: int = -1) -> Any:
+        if not _text(old):
+            bail_out("an empty string is replaced")
+        return _text(new).join(self.split(old, count))
 
     def join(self: Any, parts: Any) -> Any:
         codes = []
@@ -111,3 +175,79 @@ class String:
                 for letter in text:
                     codes.append(ord(letter))
         return text_from(codes)
+
+    def ljust(self: Any, width: int, filler: str = " ") -> Any:
+        return self + chr(ord(filler)) * (width - len(self))
+
+    def rjust(self: Any, width: int, filler: str = " ") -> Any:
+        return chr(ord(filler)) * (width - len(self)) + self
+
+    def zfill(self: Any, width: int) -> Any:
+        signs = int(self.startswith(("+", "-")))
+        return self[:signs] + self[signs:].rjust(width - signs, "0")
+
+    def lower(self: Any) -> Any:
+        return text_from([assume_range(code + 32 * (65 <= code <= 90), 0, 127) for code in _ascii(self)])
+
+    def upper(self: Any) -> Any:
+        return text_from([assume_range(code - 32 * (97 <= code <= 122), 0, 127) for code in _ascii(self)])
+
+    def isdigit(self: Any) -> bool:
+        return len(self) > 0 and all(48 <= code <= 57 for code in _ascii(self))
+
+    isdecimal = isnumeric = isdigit
+
+    def isalpha(self: Any) -> bool:
+        return len(self) > 0 and all(97 <= code | 32 <= 122 for code in _ascii(self))
+
+    def isalnum(self: Any) -> bool:
+        return len(self) > 0 and all(letter.isalpha() or letter.isdigit() for letter in self)
+
+    def isspace(self: Any) -> bool:
+        return len(self) > 0 and all(9 <= code <= 13 or 28 <= code <= 32 for code in _ascii(self))
+
+    def islower(self: Any) -> Any:
+        return self == self.lower() and self != self.upper()
+
+    def isupper(self: Any) -> Any:
+        return self == self.upper() and self != self.lower()
+
+
+def _places(text: str, part: str, start: Any, stop: Any) -> range:
+    """Return where a part could start that is to lie between two bounds."""
+    if start is None and stop is None:
+        return range(len(text) - len(_text(part)) + 1)
+    within = Slice(start, stop, 1).within(len(text))
+    is_beyond = start is not None and start > len(text)
+    return range(within.start + is_beyond, within.stop - len(_text(part)) + 1)
+
+
+def _is_at(text: str, part: str, place: int) -> bool:
+    return _agreement(substring(text, place, len(part)), part) == len(part)
+
+
+def _found(place: int) -> int:
+    if place < 0:
+        raise ValueError
+    return place
+
+
+def _separator(part: str) -> Any:
+    if not _text(part):
+        raise ValueError
+    return part
+
+
+def _first_space(text: str) -> int:
+    return next((place for place, letter in enumerate(text) if letter.isspace()), -1)
+
+
+def _is_among(letter: str, letters: Any) -> bool:
+    return letter.isspace() if letters is None else letter in _text(letters)
+
+
+def _ascii(text: str) -> Iterator[int]:
+    for letter in text:
+        if ord(letter) > 127:
+            bail_out("the case or the kind of a letter beyond ASCII is asked for")
+        yield ord(letter)

@@ -1,7 +1,8 @@
-"""Sets and dictionaries, as hash tables made of lists. Python runs this same code to build the initial ones."""
+"""Hash tables made of lists, and sets. Python runs this same code to build the initial ones."""
 
-import collections
 import enum
+import fractions
+import math
 from collections.abc import Iterator
 from numbers import Integral
 from typing import Any, Self
@@ -10,19 +11,17 @@ import attrs
 
 from backtrack.compiler.stdlib.intrinsics import (
     any_order,
+    compared,
     derived,
-    forbid_shrinking,
-    has_own,
     in_advance,
     in_no_order,
-    may_change_state,
+    is_hashed_by,
+    mixes_numbers,
     narrow,
-    never,
     require_any_order,
     unchecked,
     unsupported,
 )
-from backtrack.compiler.stdlib.sequences import Sequence
 
 _MASK = (1 << 31) - 1
 
@@ -34,10 +33,18 @@ def digest(key: Any) -> Any:
         return (number ^ ((number >> 6 ^ number >> 33) & _MASK) * 0x9E3779B1 >> 16) & _MASK
     if isinstance(key, enum.Enum):
         return key._sort_order_  # type: ignore[attr-defined]
-    if key is None:
+    if key is None or is_hashed_by(key, "identity"):
         return 0
+    if is_hashed_by(key, "fields"):
+        return digest(compared(key, "__eq__"))
+    if isinstance(key, (float, complex, fractions.Fraction)):  # as 2.0 equals 2, each goes by its floor
+        return digest(math.floor(key.real)) + 41 * digest(math.floor(key.imag)) & _MASK
+    if isinstance(key, frozenset):
+        return sum(narrow(member, digest) for member in key) & _MASK
+    if isinstance(key, list):
+        raise TypeError
     if not isinstance(key, (tuple, str)):
-        unsupported("a key that is no integer, string or tuple")
+        unsupported("a key that is no number, string, tuple, frozenset or plain object")
     mixed = 0
     for item in key:
         mixed = (mixed & _MASK) * 41 + (ord(item) if isinstance(key, str) else narrow(item, digest)) & _MASK
@@ -90,6 +97,8 @@ class Table:
     @unchecked
     def _append(self, key: Any) -> None:
         self.members.append(key)
+        if isinstance(self, FrozenSet) and mixes_numbers(self.members):  # which of two stays may depend on an order
+            unsupported("a set of numbers of several classes")
         self.links.append(0)
         first = len(self.members) - 1
         if 2 * first > len(self.heads):
@@ -127,15 +136,18 @@ class FrozenSet(Table):
     def copy(self) -> Any:
         return self._like(self.members)
 
-    def union(self, other: Any) -> Any:
-        return _filled(self.copy(), other)
+    def union(self, *others: Any) -> Any:
+        table = self.copy()
+        for other in others:
+            _filled(table, other)
+        return table
 
     def intersection(self, other: Any) -> Any:
+        """Of two equal members, such as 0.0 and -0.0, Python takes that of the smaller set."""
         table = _table(other)
-        common = self._like(key for key in self.members if key in table)
-        if never():  # Python takes either of two equal members, such as 1 and True
-            common._append(table.members[0])
-        return common
+        if isinstance(other, FrozenSet) and len(other) > len(self):
+            return self._like(key for key in self.members if key in table)
+        return self._like(key for key in table.members if key in self)
 
     def difference(self, other: Any) -> Any:
         table = _table(other)
@@ -174,6 +186,8 @@ class FrozenSet(Table):
         return len(self) < len(other) and self <= other
 
     def __eq__(self, other: Any) -> bool:
+        if other is None or isinstance(other, (int, float, str, list, tuple)):
+            return False
         return len(self) == len(_operand(other)) and self <= other
 
 
@@ -202,6 +216,7 @@ class Set(FrozenSet):
             raise KeyError
 
     def clear(self) -> None:
+        in_no_order(self.members)
         while self.members:
             self._drop_last()
 
@@ -215,6 +230,11 @@ class Set(FrozenSet):
         for key in other.members[:] if isinstance(other, FrozenSet) else other:
             self.discard(key)
 
+    def intersection_update(self, other: Any) -> None:
+        common = self.intersection(other)
+        self.clear()
+        self.update(common)
+
     def __ior__(self, other: Any) -> Self:
         self.update(_operand(other))
         return self
@@ -224,7 +244,7 @@ class Set(FrozenSet):
         return self
 
     def __iand__(self, other: Any) -> Self:
-        self.difference_update(self - other)
+        self.intersection_update(_operand(other))
         return self
 
     def __ixor__(self, other: Any) -> Self:
@@ -263,177 +283,3 @@ def set_(items: Any = ()) -> Any:
 
 def frozenset_(items: Any = ()) -> Any:
     return _filled(FrozenSet([], [0] * 16, []), items)
-
-
-@attrs.frozen(eq=False)
-class Mapping(Table):
-    contents: list[Any]
-
-    @classmethod
-    def of(cls, mapping: Any) -> Self:
-        table = cls([], [0] * 64, [], [])
-        for key, value in mapping.items():
-            table[key] = value
-        return table
-
-    def __setitem__(self, key: Any, value: Any) -> None:
-        if entry := self._entry(key):
-            self.contents[entry - 1] = value
-        else:
-            self._append(key)
-            self.contents.append(value)
-
-    def _get(self, key: Any, default: Any = None) -> Any:
-        entry = self._entry(key)
-        return self.contents[entry - 1] if entry else default
-
-
-@attrs.frozen(eq=False)
-class Counts(Mapping):
-    """A `defaultdict(int)`. Reading adds no key here, so nothing that would show the keys compiles."""
-
-    def __getitem__(self, key: Any) -> Any:
-        return self._get(key, 0)
-
-    def _keys(self, *_: Any) -> Any:
-        unsupported("anything but [key] on a defaultdict(int)")
-
-    __len__ = __contains__ = _keys
-
-
-@attrs.frozen(eq=False)
-class Dict(Mapping):
-    get = Mapping._get
-
-    def __getitem__(self, key: Any) -> Any:
-        entry = self._entry(key)
-        if not entry:
-            raise KeyError
-        return self.contents[entry - 1]
-
-    def __delitem__(self, key: Any) -> None:
-        first = self._entry(key) - 1
-        if first < 0:
-            raise KeyError
-        for position in range(first, len(self) - 1):  # later keys move up, so as to stay in order
-            self._unlink(position)
-            self.members[position] = self.members[position + 1]
-            self._link(position)
-        self._drop_last()
-        self.contents.pop(first)
-
-    def pop(self, key: Any, *default: Any) -> Any:
-        if len(default) > 1:
-            raise TypeError
-        if default and key not in self:
-            return default[0]
-        value = Dict.__getitem__(self, key)
-        del self[key]
-        return value
-
-    def setdefault(self, key: Any, default: Any = None) -> Any:
-        if key not in self:
-            self[key] = default
-        return self[key]
-
-    def clear(self) -> None:
-        while self.members:
-            self._drop_last()
-        self.contents.clear()
-
-    def copy(self) -> Any:
-        if isinstance(self, (collections.Counter, collections.defaultdict)):
-            unsupported("a copy of a Counter or a defaultdict")
-        return dict_(self)
-
-    def _pairs(self) -> Iterator[tuple[Any, Any]]:
-        forbid_shrinking(self.members)
-        size = len(self)
-        for position in range(size):
-            yield self.members[position], self.contents[position]
-            if len(self) != size:
-                raise RuntimeError
-
-    def __iter__(self) -> Iterator[Any]:
-        return (key for key, _ in self._pairs())
-
-    def keys(self) -> "Keys":
-        return Keys(self)
-
-    def values(self) -> "Values":
-        return Values(self)
-
-    def items(self) -> "Items":
-        return Items(self)
-
-
-@attrs.frozen(eq=False)
-class DictView:
-    table: Dict
-
-    def __len__(self) -> int:
-        return len(self.table)
-
-
-class Keys(DictView):
-    def __iter__(self) -> Iterator[Any]:
-        return self.table.__iter__()
-
-    def __contains__(self, key: Any) -> bool:
-        return key in self.table
-
-
-class Values(DictView):
-    def __iter__(self) -> Iterator[Any]:
-        return (value for _, value in self.table._pairs())
-
-    __contains__ = Sequence.__contains__
-
-
-class Items(DictView):
-    def __iter__(self) -> Iterator[Any]:
-        return self.table._pairs()
-
-    def __contains__(self, pair: Any) -> bool:
-        return pair[0] in self.table and Sequence.__contains__(self, pair)
-
-
-@attrs.frozen(eq=False)
-class Counter(Dict):
-    def __getitem__(self, key: Any) -> Any:
-        return self._get(key, 0)
-
-
-@attrs.frozen(eq=False)
-class Defaults(Dict):
-    """A `defaultdict`. To read a missing key is left to Python, unless a subclass knows what to do."""
-
-    @classmethod
-    def of(cls, mapping: Any) -> Any:
-        known: dict[object, Any] = {int: Counts, list: ListDefaults, set: SetDefaults}
-        return Mapping.of.__func__(known.get(mapping.default_factory, cls), mapping)  # type: ignore[attr-defined]
-
-
-@attrs.frozen(eq=False)
-class ListDefaults(Dict):
-    def __getitem__(self, key: Any) -> Any:
-        if may_change_state() and key not in self:
-            self[key] = []
-        return Dict.__getitem__(self, key)
-
-
-@attrs.frozen(eq=False)
-class SetDefaults(Dict):
-    def __getitem__(self, key: Any) -> Any:
-        if may_change_state() and key not in self:
-            self[key] = set()
-        return Dict.__getitem__(self, key)
-
-
-def dict_(items: Any = ()) -> Any:
-    if has_own(items, "keys"):
-        unsupported("dict of an object with its own keys")
-    table = Dict([], [0] * 16, [], [])
-    for key, value in items.items() if isinstance(items, Dict) else items:
-        table[key] = value
-    return table

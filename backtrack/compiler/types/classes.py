@@ -1,12 +1,13 @@
 """How Python finds the attributes of an object, and which classes keep to that way."""
 
 import collections
+import dataclasses
 import enum
 import functools
 import inspect
 import sys
 from collections.abc import Callable, Iterable
-from types import FunctionType, MemberDescriptorType
+from types import BuiltinFunctionType, FunctionType, MemberDescriptorType, MethodDescriptorType, ModuleType
 from typing import Any
 
 import attrs
@@ -16,6 +17,8 @@ from backtrack.compiler.types.types import Unset
 
 _TUPLE_METHODS = {f"__{name}__" for name in "getattribute getitem iter len hash eq ne lt le gt ge".split()}  # noqa: SIM905
 _FIELD = type(vars(collections.namedtuple("Sample", "field"))["field"])
+CACHED = type(functools.cache(len))
+CODE = (FunctionType, BuiltinFunctionType, MethodDescriptorType, ModuleType, type, CACHED)
 
 
 def is_written_in_python(cls: type) -> bool:
@@ -28,11 +31,59 @@ def is_ours(thing: Any) -> bool:
     return str(module).startswith("backtrack.")
 
 
-def is_record(thing: object) -> bool:
-    """Tell whether a thing is an object of a Python class, which is known by its attributes."""
-    cls = type(thing)
+def is_graph(cls: type) -> bool:
+    return cls.__module__.startswith("networkx.classes.") and cls.__name__ in ("Graph", "DiGraph")
+
+
+def is_record_class(cls: type) -> bool:
+    """Tell whether a class is written in Python, so that its objects are known by their attributes."""
     python_classes = all(map(is_written_in_python, cls.__mro__[:-1])) and not issubclass(cls, enum.Enum)
-    return python_classes and cls is not object and cls.__module__ not in sys.stdlib_module_names
+    return python_classes and not is_graph(cls) and cls is not object and cls.__module__ not in sys.stdlib_module_names
+
+
+def is_record(thing: object) -> bool:
+    return is_record_class(type(thing))
+
+
+def is_users_class(cls: type) -> bool:
+    return is_record_class(cls) and not is_ours(cls)
+
+
+def is_code(thing: object) -> bool:
+    """Tell whether a thing is a function, a class or a module, which is built into the code."""
+    return issubclass(type(thing), CODE) or (type(thing).__module__ == "numpy" and callable(thing))
+
+
+def is_generated(function: object) -> bool:
+    """Tell whether `dataclasses` or `attrs` has written a method."""
+    if type(function) is not FunctionType:
+        return False
+    code = function.__code__
+    by_attrs = code.co_filename.startswith("<attrs generated") or function.__globals__.get("__name__") == "attr._make"
+    return by_attrs or code.co_qualname.startswith("__create_fn__.")
+
+
+def compared_fields(cls: type, method: str) -> list[str]:
+    """Return the attributes that a generated `__eq__`, `__lt__` or the like compares."""
+    owner: Any = definer(cls.__mro__, method)
+    if "__dataclass_fields__" in vars(owner):
+        return [field.name for field in dataclasses.fields(owner) if field.compare]
+    fields = attrs.fields(owner)
+    if any(field.eq_key or field.order_key for field in fields):
+        raise Unsupported("a field that is compared by a key")
+    return [field.name for field in fields if (field.eq if method in ("__eq__", "__ne__") else field.order)]
+
+
+def hashed_by(cls: type) -> str:
+    """Tell by what an object is found in a set: "fields", "identity", or "" if it has its own way or none."""
+    equal, hashed = lookup(cls, "__eq__"), lookup(cls, "__hash__")
+    if issubclass(cls, CODE) or (is_users_class(cls) and equal is object.__eq__ and hashed is object.__hash__):
+        return "identity"
+    if not (is_generated(equal) and is_generated(hashed)):
+        return ""
+    owner: Any = definer(cls.__mro__, "__eq__")
+    fields: Any = attrs.fields(owner) if attrs.has(owner) else dataclasses.fields(owner)
+    return "fields" if owner is definer(cls.__mro__, "__hash__") and all(it.hash is None for it in fields) else ""
 
 
 def is_numpy(cls: type, *names: str) -> bool:

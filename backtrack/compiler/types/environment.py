@@ -6,13 +6,30 @@ the code, each with a guard that tells whether the code still applies to a later
 
 import functools
 from collections.abc import Callable
-from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, MethodType, ModuleType
+from types import (
+    BuiltinFunctionType,
+    ClassMethodDescriptorType,
+    FunctionType,
+    MethodDescriptorType,
+    MethodType,
+)
 from typing import Any
 
 import attrs
 
-from backtrack.compiler.signals import Unsupported
-from backtrack.compiler.types.classes import is_descriptor, is_ours, is_record, lookup, reader, require_plain, stored
+from backtrack.compiler.signals import Unsupported, by_reference
+from backtrack.compiler.types.classes import (
+    CACHED,
+    CODE,
+    is_code,
+    is_descriptor,
+    is_ours,
+    is_record,
+    lookup,
+    reader,
+    require_plain,
+    stored,
+)
 from backtrack.compiler.types.inference import TypeInference
 from backtrack.compiler.types.precision import NARROW
 from backtrack.compiler.types.typeof import Typer
@@ -41,9 +58,7 @@ from backtrack.compiler.types.types import (
 Getter = Callable[[Any], Any]
 """Finds an object, starting from the kernel."""
 
-CACHED = type(functools.cache(len))
-_CODE = (FunctionType, BuiltinFunctionType, MethodDescriptorType, ModuleType, type, CACHED)
-METHODS = (FunctionType, staticmethod, classmethod, MethodDescriptorType, CACHED)
+METHODS = (FunctionType, staticmethod, classmethod, MethodDescriptorType, ClassMethodDescriptorType, CACHED)
 """The descriptors that give a function, bound or not."""
 
 
@@ -96,6 +111,8 @@ class Environment:
         self.root = Singleton(type(kernel), lambda kernel: kernel, None, ())
         self.singletons = {id(kernel): self.root}
         self._typer = Typer(inference)
+        self.lambdas: dict[object, Value] = {}
+        """The inner functions that use no variable around them, and so are the same whenever they are made."""
         self._outside: dict[object, Field | Value] = {}
 
     def depend_on(self, holder: Any, name: str) -> None:
@@ -158,7 +175,7 @@ class Environment:
         name, thing = path[-1], get(self.kernel)
         if type(thing) is MethodType:
             function = thing.__func__
-            if type(function) not in _CODE:
+            if type(function) not in CODE:
                 raise Unsupported(f"the method {name}")
             if known := self.singletons.get(id(thing.__self__)):
                 self.guards.append(lambda kernel: get(kernel) == MethodType(function, known.get(kernel)))
@@ -167,8 +184,10 @@ class Environment:
                 raise Unsupported(f"the method {name}")
             self.guards.append(lambda kernel: get(kernel).__func__ is function)
             return static(Method(function, receiver))
-        is_code = issubclass(type(thing), _CODE) or (type(thing).__module__ == "numpy" and callable(thing))
-        if thing is not Unset and is_code:
+        if type(thing) is BuiltinFunctionType:  # a method such as `dict.fromkeys` is a new object each time
+            self.guards.append(lambda kernel: type(now := get(kernel)) is BuiltinFunctionType and now == thing)
+            return static(thing)
+        if thing is not Unset and is_code(thing):
             self.guards.append(lambda kernel: get(kernel) is thing)
             return static(thing)
         if not variable and (value := literal(thing)):
@@ -176,12 +195,13 @@ class Environment:
             self.inference.admit(value.type)
             return value
         try:
-            if is_record(thing):
+            if is_record(thing) and not (owner and by_reference(type(thing)) in self.inference.flags):
                 ours = not owner and is_ours(type(thing))
                 return static(self._singleton(thing, get, None if ours else owner or STATE, path))
             field = Field(path, get, Cell(self._typer.typeof([thing])), owner)
         except Unsupported as unsupported:
-            raise Unsupported(f"{name}, which holds {unsupported},") from None
+            unsupported.args = (f"{name}, which holds {unsupported},",)
+            raise
         self.fields.append(field)
         self.inference.admit(field.cell.type)
         sizes = (bits_for(it.low, it.high) for it in within(field.cell.type) if isinstance(it, Wide))

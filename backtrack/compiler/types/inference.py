@@ -1,12 +1,17 @@
 """Type inference. A kernel is translated again and again, each pass widening these types, until none changes."""
 
+from typing import Any
+
 import attrs
 
-from backtrack.compiler.signals import Unsupported
+from backtrack.compiler.signals import TAGGED, Retry, Unsupported, by_reference
 from backtrack.compiler.types.precision import NARROW, flag_for, precision_for, precision_of
 from backtrack.compiler.types.types import (
     GREATEST,
     LEAST,
+    REFERENCE,
+    UNSET,
+    Body,
     Cell,
     Int,
     Integer,
@@ -21,11 +26,13 @@ from backtrack.compiler.types.types import (
     Wide,
     between,
     bits_for,
+    is_storable,
     within,
 )
 
 _SIZES = (31, (1 << 15) - 1, (1 << 31) - 1, GREATEST)
 """Intervals are rounded up to one of these, so that one compilation serves many sizes of data."""
+MOST_MEMBERS = 200
 
 
 def rounded(low: int, high: int, classes: frozenset[type]) -> Integer:
@@ -46,12 +53,21 @@ class TypeInference:
         self.changed = False
         self.flags: set[str] = set()
         """What is known about the program as a whole."""
+        self.recursions: dict[object, set[Any]] = {}
+        """For each call that starts a recursion, what the function reads and changes."""
         self._cells: dict[object, Cell] = {}
         self._lists: dict[object, List] = {}
 
     @property
     def precision(self) -> int:
         return precision_of(self.flags)
+
+    def family(self, kind: Type) -> object:
+        return kind.classes if isinstance(kind, Integer) and TAGGED in self.flags else kind.family
+
+    def reference(self, cls: type) -> Struct:
+        """Return the one type of the references to a class's objects."""
+        return Struct((self.list(cls, Body),), cls, REFERENCE)
 
     def admit(self, kind: Type) -> None:
         """Make the precision enough for some data or a constant. `1 << 64` is as a rule a step to a mask of 64 bits."""
@@ -77,7 +93,7 @@ class TypeInference:
         """Return the type of the lists that are made at a site."""
         return self._lists.setdefault((site, cls), List(cls))
 
-    def note(self, flags: set[str], flag: str) -> None:
+    def note(self, flags: set[Any], flag: object) -> None:
         self.changed |= flag not in flags
         flags.add(flag)
 
@@ -102,7 +118,7 @@ class TypeInference:
             return a
         if isinstance(a, Nothing):
             return b
-        if isinstance(a, Union) or isinstance(b, Union) or a.family != b.family:
+        if isinstance(a, Union) or isinstance(b, Union) or self.family(a) != self.family(b):
             return self._union(a, b, site, widen)
         match a, b:
             case Integer(), Integer():
@@ -112,6 +128,11 @@ class TypeInference:
             case Int() | Vector(), Int() | Vector():
                 left, right = (kind.each if isinstance(kind, Vector) else kind for kind in (a, b))
                 return Vector(self._join_integers(left, right, widen))
+            case Struct(), Struct() if a.cls is Body:
+                ours, theirs = (dict(zip(kind.names, kind.items)) for kind in (a, b))
+                names = tuple(sorted(ours | theirs))
+                pairs = ((ours.get(name, UNSET.type), theirs.get(name, UNSET.type), (site, name)) for name in names)
+                return Struct(tuple(self.join(*pair, widen) for pair in pairs), Body, names)
             case Struct(), Struct() if len(a.items) == len(b.items):
                 items = (self.join(i, j, (site, n), widen) for n, (i, j) in enumerate(zip(a.items, b.items)))
                 return Struct(tuple(items), a.cls, a.names)
@@ -154,9 +175,12 @@ class TypeInference:
         members: dict[object, Type] = {}
         for kind in (a, b):
             for member in kind.members if isinstance(kind, Union) else (kind,):
-                if isinstance(member, Static) and not (member.thing is None or callable(member.thing)):
-                    raise Unsupported("a choice at run time between generators, inner functions or objects")
-                members[member.family] = self.join(members.get(member.family, member), member, site, widen)
+                if isinstance(member, Static) and not is_storable(member.thing):
+                    raise refusal("a choice at run time between generators, inner functions or objects", member.thing)
+                family = self.family(member)
+                members[family] = self.join(members.get(family, member), member, site, widen)
+        if len(members) > MOST_MEMBERS:
+            raise Unsupported(f"a choice between more than {MOST_MEMBERS} functions or types")
         return Union(tuple(members.values()))
 
 
@@ -164,3 +188,9 @@ def _same_machine_type(a: Type, b: Type) -> bool:
     if isinstance(a, List) and isinstance(b, List):
         return _same_machine_type(a.cell.type, b.cell.type)
     return a == b
+
+
+def refusal(what: str, thing: object) -> Unsupported:
+    """Decline to store a thing. An object that is known one by one could be stored as a reference."""
+    cls = getattr(thing, "cls", None)
+    return Retry(what, by_reference(cls)) if cls else Unsupported(what)

@@ -3,15 +3,19 @@
 import array
 import collections
 import enum
+import functools
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from backtrack.compiler.signals import Unsupported
-from backtrack.compiler.stdlib import MODELS, model
-from backtrack.compiler.types.classes import is_numpy, is_record, overrides, reader, require_plain
+from backtrack.compiler.signals import Retry, Unsupported, by_reference
+from backtrack.compiler.stdlib import is_modelled, model
+from backtrack.compiler.types.classes import is_code, is_numpy, is_ours, is_record, overrides, reader, require_plain
 from backtrack.compiler.types.inference import TypeInference, rounded
 from backtrack.compiler.types.types import (
+    BOOL,
+    FILLER,
+    Body,
     Cell,
     Float,
     Int,
@@ -56,12 +60,20 @@ def element_type(buffer: Any) -> Type:
     return Float() if code == "d" else Int(*interval(code))
 
 
+def body_of(thing: object) -> dict[str, Any]:
+    """Return the attributes of an object that is held by reference."""
+    return {FILLER: False, **{name: reader(type(thing), name)(thing) for name in attributes(thing)}}
+
+
 class Typer:
     def __init__(self, inference: TypeInference) -> None:
         self._inference = inference
         self._lists: dict[int, tuple[List, object]] = {}
         self._models: dict[int, tuple[object, object]] = {}
         self._depth = 0
+        self._open: list[type] = []  # the classes of the objects around the present values
+        self._referenced: dict[int, object] = {}
+        self._pending: list[tuple[List, list[Any]]] = []
 
     def typeof(self, values: Sequence[Any]) -> Type:
         """Return a type that holds all the values."""
@@ -74,9 +86,37 @@ class Typer:
             for cls in classes:
                 alike = values if len(classes) == 1 else [value for value in values if type(value) is cls]
                 kind = self._inference.join(kind, self._alike(cls, alike), object())
+            while self._depth == 1 and self._pending:  # in a loop, as a chain of objects may be long
+                bodies, things = self._pending.pop()
+                self._inference.widen(bodies.cell, self._body(things))
         finally:
             self._depth -= 1
         return kind
+
+    def _body(self, things: list[Any]) -> Struct:
+        held = list(map(body_of, things))
+        names = sorted({name for body in held for name in body})
+        items = (BOOL if name == FILLER else self.typeof([body.get(name, Unset) for body in held]) for name in names)
+        return Struct(tuple(items), Body, tuple(names))
+
+    def _records(self, cls: type, values: Sequence[Any]) -> Type:
+        if by_reference(cls) in self._inference.flags:
+            kind, fresh = (
+                self._inference.reference(cls),
+                {id(it): it for it in values if id(it) not in self._referenced},
+            )
+            self._referenced |= fresh
+            if fresh:
+                self._pending.append((self._inference.list(cls, Body), list(fresh.values())))
+            return kind
+        if cls in self._open and not is_ours(cls):
+            raise Retry("linked objects", by_reference(cls))
+        names = tuple(sorted({name for value in values for name in attributes(value)}))
+        self._open.append(cls)
+        try:
+            return Struct(tuple(self.typeof(list(map(reader(cls, name), values))) for name in names), cls, names)
+        finally:
+            self._open.pop()
 
     def _alike(self, cls: type, values: Sequence[Any]) -> Type:
         first = values[0]
@@ -90,6 +130,9 @@ class Typer:
             return Text()
         if first is None or first is Unset:
             return Static(first)
+        if is_code(first) and callable(first):
+            kinds: Iterable[Type] = dict.fromkeys(map(Static, values))
+            return functools.reduce(lambda a, b: self._inference.join(a, b, None), kinds)
         if cls is Reserve:
             return List(list, Cell(first.holds))
         require_plain(cls)
@@ -104,14 +147,12 @@ class Typer:
             return self._shared(List(cls, Cell(self.typeof(elements))), values)
         if cls in (bytes, bytearray, array.array) or (cls.__name__ == "ndarray" and is_numpy(cls, "ndarray")):
             return self._buffers(cls, values)
-        if cls in MODELS:
+        if is_modelled(cls):
             return self.typeof([model(value, self._models) for value in values])
         if issubclass(cls, tuple) and hasattr(cls, "_fields"):
             return Struct(tuple(map(self.typeof, zip(*values))), cls, cls._fields)
         if is_record(first):
-            names = tuple(sorted({name for value in values for name in attributes(value)}))
-            columns = (list(map(reader(cls, name), values)) for name in names)
-            return Struct(tuple(map(self.typeof, columns)), cls, names)
+            return self._records(cls, values)
         raise Unsupported(f"an object of the class {cls.__name__}")
 
     def _buffers(self, cls: type, values: Sequence[Any]) -> Type:

@@ -171,7 +171,7 @@ class Struct(Type):
 
     @property
     def family(self) -> object:
-        return (self.cls, self.names) if self.names else self.cls
+        return (self.cls, self.names) if self.names and self.cls is not Body else self.cls
 
     @property
     def inner(self) -> tuple[Type, ...]:
@@ -248,6 +248,7 @@ class List(Type):
 
 
 RESIZED, KEPT, STATE, SHARED = "resized", "outlives a call", "belongs to the state", "belongs to a module or class"
+MADE = "is made by the code"
 CHANGED, WATCHED, UNORDERED, DERIVED = "is changed", "counts in the checksum", "in no order", "follows from other lists"
 
 
@@ -287,6 +288,23 @@ class Callback(NamedTuple):
 
 class Snapshot(tuple[Any, ...]):
     """The attributes of the state that are assigned to. Each pass may find more of them."""
+
+
+class Body:
+    """The class of the struct that has the attributes of an object in memory, and of the list of just that struct.
+
+    A reference is a struct of the object's class with that list. So the trail and the checksum take it as any list.
+    """
+
+
+REFERENCE, DRAFT = ("<body>",), ("<draft>",)
+"""The names of a reference, and of one to an object whose `__init__` has not yet returned."""
+FILLER = ""
+"""An attribute that each body has, so that no two lie at one address."""
+
+
+class Lasting:
+    """The base of those things of the compiler's own that stay the same from pass to pass."""
 
 
 class Unset:
@@ -347,6 +365,15 @@ def bundle(items: list[Value], cls: type = tuple, names: tuple[str, ...] = ()) -
     """Return a struct of the items."""
     parts = tuple(part for item in items for part in item.parts)
     return Value(Struct(tuple(item.type for item in items), cls, names), parts)
+
+
+def is_reference(kind: Type) -> bool:
+    return isinstance(kind, Struct) and kind.names in (REFERENCE, DRAFT)
+
+
+def is_storable(thing: object) -> bool:
+    """Tell whether a thing that is known while compiling may be one of several that a place can hold."""
+    return thing is None or callable(thing) or isinstance(thing, Lasting)
 
 
 def unbundle(value: Value) -> list[Value]:

@@ -1,0 +1,114 @@
+"""`raise` and `try`. An exception is a jump to its handler where both are known for sure, and else a bailout."""
+
+import ast
+import functools
+from typing import Any
+
+from backtrack.compiler.codegen.ssa import PendingEdges
+from backtrack.compiler.lowering.frames import Handlers
+from backtrack.compiler.lowering.kinds import thing_of
+from backtrack.compiler.lowering.translator import Translator
+from backtrack.compiler.signals import Raising, Unreachable, Unsupported
+from backtrack.compiler.types.classes import is_written_in_python, overrides
+from backtrack.compiler.types.types import UNSET
+
+_EXACT = (IndexError, KeyError, StopIteration, ValueError, ZeroDivisionError)
+"""Where `stdlib` raises one of these, Python does too, and has changed the same things by then."""
+
+
+def raise_(t: Translator, node: ast.Raise) -> None:
+    call = node.exc if isinstance(node.exc, ast.Call) else None
+    raised = call.func if call else node.exc
+    reason = f"{ast.unparse(raised) if raised else 'an exception'} is raised"
+    arguments = [*call.args, *call.keywords] if call else []
+    is_simple = not node.cause and all(isinstance(argument, ast.Name | ast.Constant) for argument in arguments)
+    if t.frame.is_tried and is_simple and isinstance(raised, ast.Name):
+        cls, *_ = [thing_of(t.evaluate(part)) for part in (raised, *(call.args if call else ()))]
+        if cls in _EXACT or (not t.frame.ours and _is_plain(cls)):
+            raise Unreachable(Raising(reason, cls))
+    raise Unreachable(reason)
+
+
+def _is_plain(cls: Any) -> bool:
+    """Tell whether making an exception of a class does nothing else."""
+    if type(cls) is not type or not issubclass(cls, Exception) or overrides(cls, "__new__"):
+        return False
+    bases = {base for base in cls.__mro__[:-2] if not is_written_in_python(base)}
+    return not overrides(cls, "__init__") and bases <= {*_EXACT, ArithmeticError, Exception, LookupError, RuntimeError}
+
+
+def try_(t: Translator, node: ast.Try) -> None:
+    if t.ir.fallback:
+        raise Unsupported("a try on a vector")
+    if node.finalbody:
+        _finally(t, node)
+    else:
+        _except(t, node)
+
+
+def _except(t: Translator, node: ast.Try) -> None:
+    flow, site, done = t.flow, t.flow.site, PendingEdges()
+    handlers: Handlers = [(_classes(t, clause), []) for clause in node.handlers]
+    for _, edges in handlers:  # Python may get there after a bailout, so it too must be code that compiles
+        flow.branch_if(t.ir.boolean("true"), edges)
+
+    def body() -> None:
+        t.frame.tries += [handlers] * bool(handlers)
+        try:
+            t.execute(node.body)
+        finally:
+            del t.frame.tries[len(t.frame.tries) - bool(handlers) :]
+        t.execute(node.orelse)
+
+    def handle(clause: ast.ExceptHandler, edges: PendingEdges) -> None:
+        flow.site = site, clause
+        flow.merge(edges)
+        if clause.name:
+            if any(isinstance(part, ast.Name) and part.id == clause.name for part in ast.walk(clause)):
+                raise Unsupported("a use of the exception that is caught")
+            t.write(clause.name, UNSET)
+        t.execute(clause.body)
+
+    flow.reach(done, body)
+    for clause, (_, edges) in zip(node.handlers, handlers):
+        flow.reach(done, functools.partial(handle, clause, edges))
+    flow.site = site
+    flow.merge(done)
+
+
+def _classes(t: Translator, clause: ast.ExceptHandler) -> tuple[type, ...]:
+    if not clause.type:
+        return (BaseException,)
+    names = clause.type.elts if isinstance(clause.type, ast.Tuple) else [clause.type]
+    classes = tuple(thing_of(t.evaluate(name)) if isinstance(name, ast.Name) else None for name in names)
+    if not all(type(cls) is type and issubclass(cls, BaseException) for cls in classes):
+        raise Unsupported("an except with anything but the names of exceptions")
+    return classes  # type: ignore[return-value]
+
+
+def _finally(t: Translator, node: ast.Try) -> None:
+    """Run the last clause on each way out: at the end, and at `return`, `break` and `continue`."""
+    flow, frame, site = t.flow, t.frame, t.flow.site
+    if any(isinstance(part, ast.Yield | ast.YieldFrom) for part in ast.walk(node)):
+        raise Unsupported("a yield in a try with a finally")
+    ways: list[PendingEdges] = [[], [], [], []]
+    before = frame.returns, frame.on_return, frame.exits, frame.tries
+    frame.returns, frame.on_return, frame.exits, frame.tries = ways[1], None, [(ways[2], ways[3])], [[]]
+    flow.reach(ways[0], lambda: _except(t, node))
+    frame.returns, frame.on_return, frame.exits, frame.tries = before
+    done: PendingEdges = []
+
+    def leave(way: int) -> None:
+        flow.site = site, way
+        result = flow.merge(ways[way])
+        t.execute(node.finalbody)
+        if way == 1:
+            t.give_back(result)
+        elif way:
+            flow.jump(frame.exits[-1][way - 2])
+            raise Unreachable
+
+    for way in range(len(ways)):
+        flow.reach(done, functools.partial(leave, way))
+    flow.site = site
+    flow.merge(done)

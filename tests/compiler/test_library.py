@@ -1,0 +1,176 @@
+"""Functions, objects and the standard library, against the interpreter. None of this may bail out."""
+
+import textwrap
+
+import pytest
+
+import backtrack
+from backtrack.errors import Bailout
+from tests.compiler.direct import call, load
+
+TOP = """
+import bisect, dataclasses, heapq, operator
+from fractions import Fraction
+"""
+
+CASES = {
+    "recursion": """
+        def even(n): return n == 0 or odd(n - 1)
+        def odd(n): return n != 0 and even(n - 1)
+        def parts(n, most):
+            if not n: yield ()
+            for k in range(min(n, most), 0, -1):
+                for rest in parts(n - k, k): yield (k, *rest)
+        ---
+        calls = 0
+        def fib(n):
+            nonlocal calls
+            calls += 1
+            self.n += even(n)
+            return n * a if n < 2 else fib(n - 1) + fib(n - 2)
+        return fib(9), calls, self.n, even(600 + a), tuple(parts(4 + a, 3))""",
+    "functions as values": """
+        RULES = {"+": operator.add, "<": lambda p, q: p - q, ">": lambda p, q: q - p, "m": max}
+        ---
+        own = [lambda p: -p, abs][a % 2]
+        return tuple(rule(a, 5) for rule in RULES.values()), own(a), max(a, *self.row), divmod(*self.row[1:]), \\
+            tuple(zip(*[self.row] * a)), operator.itemgetter(2, 0)(self.row)""",
+    "exceptions": """
+        class Found(Exception): pass
+        def check(v):
+            if v == 2: raise Found
+        ---
+        log = []
+        for v in range(5):
+            try:
+                check(v)
+                log.append(self.table[v] + self.row[v + a] // (v - a))
+            except (KeyError, IndexError): log.append(-1)
+            except ArithmeticError: continue
+            except Found: log.append(-2)
+            else: log.append(-3)
+            finally: log.append(v)
+        return tuple(log)""",
+    "patterns": """
+        class Point(typing.NamedTuple):
+            x: int
+            y: int
+        def kind(thing):
+            match thing:
+                case None | 0: return -1
+                case int(n) if n > 1: return n
+                case Point(x, y=2): return x
+                case [first, *rest, last]: return first + len(rest) + last
+                case "a": return -2
+        ---
+        return kind(a), kind(Point(5, a)), kind(self.row[a:]), kind("ab"[a % 2]), kind(None)""",
+    "objects": """
+        class Node:
+            seen = False
+            def __init__(self, n, after=None): self.n, self.after = n, after
+        @dataclasses.dataclass(frozen=True, order=True)
+        class Pair:
+            p: int
+            q: int = 4
+        def make():
+            ring = [Node(n) for n in range(2000)]
+            for node, after in zip(ring, ring[1:] + ring): node.after = after
+            return ring
+        ---
+        self.o[a].after = Node(-1, self.o[a].after)
+        node, total = self.o[0], 0
+        while not node.seen:
+            node.seen, total, node = True, total + node.n, node.after
+        return total, node is self.o[a], node in self.o, Pair(a) < Pair(1, q=5), Pair(a) in {Pair(1)}, Pair(a)""",
+    "classes of integers": "return (1, True, self.small[1])[a], str((a > 0, 7)[a % 2]), max(a, True)",
+    "text and numbers": """
+        n = (-45, 0, 1234)[a]
+        return str(n), int(f"{n}7"), f"{n:06b} {n:{a + 3}}", hex(n), int("fF"[a % 2 :], 16), round(n / 7, a)""",
+    "the methods of str": """
+        s = (" a,b  a,", "", "Ab-1")[a]
+        return tuple(s.split()), tuple(s.split(",", a)), s.strip(), s.replace("a", "xy"), s.find("", 1), \\
+            s.count("a", 2, -1), s.endswith(("1", ",")), s.partition("-"), s.upper(), s.islower(), s[:2].isalpha(), \\
+            s.rfind("a")""",
+    "fractions and complex numbers": """
+        f, z = Fraction(a - 3, -4), complex(a, -1)
+        return 1 / f - f * f, f**-2, 2 < f, f == 0.75, math.ceil(f), f + 0.5, \
+            z * 1j + 1, 2 - z, abs(z), z in {1 - 1j}""",
+    "math": """
+        return math.comb(9, a), math.perm(5, a), math.lcm(a, 6, 4), math.log(a + 2, 3), pow(a, 99, -7), \\
+            math.isclose(a / 3, 0.1 / 0.3), divmod(a - 1.5, 0.7), math.atan2(a, -1), \\
+            math.dist((a, 0.1), (2, 7)), tuple(math.hypot(k / 7, a + 0.3, k * k / 11) for k in range(500))""",
+    "selections": """
+        return tuple(itertools.permutations(self.row, a + 1)), tuple(itertools.permutations(self.row, 2)), \\
+            tuple(itertools.combinations_with_replacement(self.row, a)), tuple(itertools.product(*[self.row] * a))""",
+    "iterators": """
+        from itertools import accumulate, chain, count, cycle, dropwhile, groupby, islice, takewhile, zip_longest
+        return tuple(islice(cycle(self.row), a, 7, 2)), tuple(takewhile(lambda v: v < 5, count(a))), \\
+            tuple(dropwhile(bool, (a, 0, 1))), tuple(zip_longest(self.row, range(a))), \\
+            tuple((k, sum(g)) for k, g in groupby(self.row, lambda v: v > a)), \\
+            tuple(accumulate(chain.from_iterable([self.row]), max, initial=a))""",
+    "heaps": """
+        heap = [v * (a + 5) % 13 for v in range(11)]
+        heapq.heapify(heap)
+        heapq.heappush(heap, a)
+        taken, row = (heapq.heappop(heap), heapq.heappushpop(heap, 4)), [0, 1, 1, 2]
+        bisect.insort(row, a)
+        return taken, tuple(heap), tuple(row), bisect.bisect_left(row, a), bisect.bisect(row, a, hi=3)""",
+    "counters": """
+        counts = collections.Counter(self.row + [a])
+        counts.subtract([2, 2])
+        return tuple((counts - self.counter).most_common()), tuple(counts.elements()), counts <= +counts""",
+    "dictionaries": """
+        sums = collections.defaultdict(int)
+        sums[a] += sums[1] + len(self.lists[a])
+        return tuple(sums.items()), {**self.table, a: 4} == self.table, tuple(dict.fromkeys(self.row, a).items())""",
+    "a set that never changes": "return tuple(self.set), next(v for v in self.set if v > a)",
+    "a graph": """
+        import networkx
+        def make(): return networkx.DiGraph([(0, 2, {"w": 5}), (0, 1, {"w": 6}), (2, 1, {"w": 7})])
+        ---
+        g = self.o
+        return tuple(g[a]), g.has_edge(a, 1), tuple(g.predecessors(a)), g.degree[a], tuple(g.edges), g[0][1]["w"]""",
+}
+
+
+def case_of(text):
+    top, _, body = text.rpartition("---")
+    return load(f"{TOP}{textwrap.dedent(top)}\n---\n{textwrap.dedent(body)}").Case
+
+
+@pytest.mark.parametrize("text", CASES.values(), ids=CASES)
+def test_a_construct_gives_pythons_value(text):
+    case = case_of(text)
+    assert [repr(call(case(), a)) for a in range(3)] == [repr(case().f(a)) for a in range(3)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "try: return self.grid[0, 1] // (a - 1)\nexcept ZeroDivisionError: return 0",
+        "try: return next(next(iter(self.row[:0])) for _ in self.row)\nexcept StopIteration: return 0",
+        "return int('1_0'[: a + 2])",
+        "return 'aß'[a].upper()",
+        "return complex(a / 3, 0.1) * complex(0.7, a)",
+        "return round(a * 0.125, 2)",
+    ],
+)
+def test_what_only_python_knows_is_left_to_it(text):
+    with pytest.raises(Bailout):
+        call(case_of(text)(), 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("self.set.add(a)\nreturn tuple(self.set)", "the order of a set"),
+        ("def go(n):\n    self.n += n\n    return sum(go(v) for v in {1, 2} if v < n)\nreturn go(3)", "order of a set"),
+        ("def go(n):\n    self.n += 1\n    yield n\n    if n: yield from go(n - 1)\nreturn any(go(a))", "calls itself"),
+        ("@functools.cache\ndef f(n): return n and f(n - 1) + f(n - 1)\n---\nreturn f(a)", "fill a table"),
+        ("class C:\n    def __init__(self, all): all.append(self)\n---\nC([])", "before its __init__"),
+        ("import statistics\n---\nreturn statistics.mean(self.row)", r"in `.*statistics\.mean\(self\.row\)`"),
+    ],
+)
+def test_a_refusal_gives_its_cause(text, named):
+    with pytest.raises(backtrack.NotCompilable, match=named):
+        call(case_of(text)(), 1)
