@@ -60,8 +60,8 @@ def _find(code: CodeType, text: str) -> Definition | None:
         code = alike[0]
     found = [node for node in _starting_at(tree, line) if getattr(node, "name", "<lambda>") == code.co_name]
     if len(found) > 1:
-        found = [node for node in found if isinstance(node, ast.Lambda) and _lies_in(code, node.body)][-1:]
-    return found[0] if found else None
+        found = [node for node in found if isinstance(node, ast.Lambda) and _lies_in(code, node.body)]
+    return found[-1] if found else None
 
 
 def _lies_in(code: CodeType, body: ast.expr) -> bool:

@@ -63,7 +63,8 @@ CASES = {
                 case [first, *rest, last]: return first + len(rest) + last
                 case "a": return -2
         ---
-        return kind(a), kind(Point(5, a)), kind(self.row[a:]), kind("ab"[a % 2]), kind(None)""",
+        return operator.attrgetter("y")(Point(1, a)), kind(a), kind(Point(5, a)), kind(self.row[a:]), \\
+            kind("ab"[a % 2]), kind(None)""",
     "objects": """
         class Node:
             seen = False
@@ -90,11 +91,11 @@ CASES = {
         s = (" a,b  a,", "", "Ab-1")[a]
         return tuple(s.split()), tuple(s.split(",", a)), s.strip(), s.replace("a", "xy"), s.find("", 1), \\
             s.count("a", 2, -1), s.endswith(("1", ",")), s.partition("-"), s.upper(), s.islower(), s[:2].isalpha(), \\
-            s.rfind("a")""",
+            s.rfind("a"), s.translate(str.maketrans("a", "c", ","))""",
     "fractions and complex numbers": """
         f, z = Fraction(a - 3, -4), complex(a, -1)
         return 1 / f - f * f, f**-2, 2 < f, f == 0.75, math.ceil(f), f + 0.5, \
-            z * 1j + 1, 2 - z, abs(z), z in {1 - 1j}""",
+            z * 1j + 1, z**a, 2 - z, abs(z), z in {1 - 1j}""",
     "math": """
         return math.comb(9, a), math.perm(5, a), math.lcm(a, 6, 4), math.log(a + 2, 3), pow(a, 99, -7), \\
             math.isclose(a / 3, 0.1 / 0.3), divmod(a - 1.5, 0.7), math.atan2(a, -1), \\
@@ -115,6 +116,7 @@ CASES = {
         taken, row = (heapq.heappop(heap), heapq.heappushpop(heap, 4)), [0, 1, 1, 2]
         bisect.insort(row, a)
         return taken, tuple(heap), tuple(row), bisect.bisect_left(row, a), bisect.bisect(row, a, hi=3)""",
+    "a deque": "queue = collections.deque(self.row)\nqueue.rotate(a - 1)\nreturn tuple(queue), queue.index(2)",
     "counters": """
         counts = collections.Counter(self.row + [a])
         counts.subtract([2, 2])
@@ -168,6 +170,8 @@ def test_what_only_python_knows_is_left_to_it(text):
         ("def go(n):\n    self.n += 1\n    yield n\n    if n: yield from go(n - 1)\nreturn any(go(a))", "calls itself"),
         ("@functools.cache\ndef f(n): return n and f(n - 1) + f(n - 1)\n---\nreturn f(a)", "fill a table"),
         ("class C:\n    def __init__(self, all): all.append(self)\n---\nC([])", "before its __init__"),
+        ("return len(list(zip(self.row, itertools.count())))", "an endless iterator"),
+        ("@functools.cache\ndef f(n): return sum(f(k) for k in range(n))\n---\nreturn f(a)", "fill a table"),
         ("import statistics\n---\nreturn statistics.mean(self.row)", r"in `.*statistics\.mean\(self\.row\)`"),
     ],
 )

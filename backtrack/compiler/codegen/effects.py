@@ -28,6 +28,8 @@ class Effects:
         """Inside `attempt`: where to go when a callback needs more of the state than its scalars."""
         self.tracked: list[tuple[tuple[Block, ...], set[str]]] | None = None
         """While reads are tracked: for each one so far, the loops around it and the flags of what it read."""
+        self.ahead = 0
+        """How many pieces of work around this point run sooner than in Python."""
         self._outer_loops: tuple[Block, ...] = ()
         self._watching = False
 

@@ -211,11 +211,15 @@ def is_generator(tree: Definition) -> bool:
 
 
 def is_linear(tree: Definition) -> bool:
-    """Tell whether a function calls itself by name in just one place."""
-    calls = (node.func for node in ast.walk(tree) if isinstance(node, ast.Call))
-    return [getattr(call, "id", None) or getattr(call, "attr", "") for call in calls].count(
-        getattr(tree, "name", None)
-    ) == 1
+    """Tell whether a function calls itself by name in just one place, which lies in no loop."""
+
+    def calls(scope: ast.AST) -> int:
+        callees = (node.func for node in ast.walk(scope) if isinstance(node, ast.Call))
+        names = [getattr(callee, "id", None) or getattr(callee, "attr", "") for callee in callees]
+        return names.count(getattr(tree, "name", None))
+
+    inner = (node for node in own_nodes(tree) if isinstance(node, ast.For | ast.While | Comprehension | Definition))
+    return calls(tree) == 1 and not any(map(calls, inner))
 
 
 @functools.lru_cache(maxsize=4096)

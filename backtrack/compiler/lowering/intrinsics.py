@@ -136,6 +136,13 @@ RULES[round] = lambda t, number, digits=NONE: (
 RULES[intrinsics.libm] = lambda t, name, *reals: arithmetic.mathematics(t.ir, str(text_of(name)), *reals)
 
 
+@_rule(getattr)
+def _getattr(t: Translator, owner: Value, name: Value) -> Value:
+    if not (constant := text_of(name)) or not constant.isidentifier() or constant.startswith("_"):
+        raise Unsupported("getattr with anything but a constant public name")
+    return attribute(t, owner, constant)
+
+
 @_rule(isinstance)
 def _isinstance(t: Translator, value: Value, classes: Value) -> Value:
     wanted: Any = tuple(map(thing_of, unbundle(classes) if is_tuple(classes) else [classes]))
@@ -370,10 +377,19 @@ def _forbid_shrinking(t: Translator, sequence: Value) -> None:
 @_rule(intrinsics.in_advance)
 def _in_advance(t: Translator, work: Value, *arguments: Value) -> Value:
     start = len(t.effects.log)
-    result = t.invoke(work, arguments)
+    t.effects.ahead += 1
+    try:
+        result = t.invoke(work, arguments)
+    finally:
+        t.effects.ahead -= 1
     what = "an iterator that makes a change, or whose source changes, while it is read in step"
     t.frame.checks.append(t.effects.in_advance(start, what))
     return result
+
+
+@_rule(intrinsics.is_in_advance)
+def _is_in_advance(t: Translator) -> Value:
+    return integer(t.effects.ahead > 0)
 
 
 @_rule(intrinsics.any_order)

@@ -87,7 +87,8 @@ class Instance:
         if precision_for(self.arena.widest) < program.widest:
             raise SignatureMismatch
         changes = {id(get(kernel)): changed for get, changed in program.singletons}
-        if len(changes) < len(program.singletons) or any(map(changes.get, self.arena.records)):
+        is_copied = any(map(changes.get, self.arena.records)) or not changes.keys().isdisjoint(self.arena.addresses)
+        if len(changes) < len(program.singletons) or is_copied:
             raise SignatureMismatch("a state that has one object in two roles")  # the code takes them to be apart
 
     def _fill(self, state: list[tuple[Field, Any]], reserves: list[tuple[Field, Any]], fixed: int, room: int) -> bool:

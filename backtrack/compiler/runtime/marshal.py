@@ -83,8 +83,9 @@ class Arena:
         self.widest = 0
         """The most bits of any wide integer that has been written."""
         self._lists: dict[int, tuple[List, int, int, object]] = {}
-        self._addresses: dict[int, int] = {}  # of the objects that are held by reference
-        self._originals: dict[int, Any] = {}  # those, and the frozen sets, by their addresses
+        self.addresses: dict[int, int] = {}
+        """Those of the objects that are held by reference, each with its address."""
+        self._originals: dict[int, Any] = {}  # the other way round, and for frozen sets too
         self._pending: list[tuple[int, Type, list[Any]]] = []
         self._is_filled = False
         self._buffers: list[Any] = []
@@ -213,7 +214,7 @@ class Arena:
         raise SignatureMismatch
 
     def _references(self, kind: Struct, things: Sequence[Any]) -> Columns:
-        if fresh := list({id(thing): thing for thing in things if id(thing) not in self._addresses}.values()):
+        if fresh := list({id(thing): thing for thing in things if id(thing) not in self.addresses}.values()):
             if self._is_filled:  # it is no part of the state that was copied
                 raise SignatureMismatch
             require_plain(kind.cls)
@@ -221,8 +222,8 @@ class Arena:
             start = self.allocate(stride(body) * len(fresh))
             self._pending.append((start, body, list(map(body_of, fresh))))
             for address, thing in zip(itertools.count(start, stride(body)), fresh):
-                self._addresses[id(thing)], self._originals[address] = address, thing
-        return [[self._addresses[id(thing)] for thing in things], [1] * len(things)]
+                self.addresses[id(thing)], self._originals[address] = address, thing
+        return [[self.addresses[id(thing)] for thing in things], [1] * len(things)]
 
     def _items(self, kind: Struct, values: Sequence[Any]) -> Columns:
         _require_plain(kind.cls, values)

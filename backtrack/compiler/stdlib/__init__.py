@@ -74,6 +74,7 @@ OVERLOADS: dict[object, Callable[..., Any]] = {
     set: tables.set_,
     sorted: builtins.sorted_,
     str: formatting.str_,
+    str.maketrans: strings.maketrans,
     sum: builtins.sum_,
     tuple: builtins.tuple_,
     zip: builtins.zip_,

@@ -60,11 +60,11 @@ def tuple_(items: Any = ()) -> Any:
 
 def indexable(items: Any) -> Any:
     """Return a sequence whose elements are the items, at the time when each is read, or else a copy."""
-    return (
-        items
-        if isinstance(items, (list, tuple, range, str, bytes, bytearray, array.array)) or is_array(items)
-        else list(items)
-    )
+    return items if _is_sequence(items) else list(items)
+
+
+def _is_sequence(items: Any) -> Any:
+    return isinstance(items, (list, tuple, range, str, bytes, bytearray, array.array)) or is_array(items)
 
 
 def iter_(items: Any) -> Iterator[Any]:
@@ -142,7 +142,8 @@ def filter_(function: Any, items: Any) -> Iterator[Any]:
 def reversed_(items: Any) -> Any:
     if isinstance(items, collections.deque):
         return items.__reversed__()
-    if not (isinstance(items, (list, tuple, range, str, bytes, bytearray, array.array)) or is_array(items)):
+    is_users = has_own(items, "__getitem__") and not has_own(items, "__reversed__")
+    if not (is_users or _is_sequence(items)):
         unsupported("reversed on anything but a sequence")
     return (items[index] for index in range(len(items) - 1, -1, -1))
 

@@ -44,6 +44,20 @@ class Complex(Number):
 
     __radd__, __rmul__ = __add__, __mul__
 
+    def __pow__(self, exponent: Any) -> Any:
+        """By squaring, as Python does for small whole exponents."""
+        if not isinstance(exponent, int):
+            unsupported("a power of a complex number that is no integer")
+        if not 0 <= exponent <= 100:
+            bail_out("a power of a complex number is negative or great")
+        result, square = Complex(1.0, 0.0), self
+        while exponent:
+            if exponent & 1:
+                result = result * square
+            if exponent := exponent >> 1:
+                square = square * square
+        return result
+
     def __neg__(self) -> Any:
         return Complex(-self.real, -self.imag)
 

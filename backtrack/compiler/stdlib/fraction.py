@@ -107,6 +107,8 @@ class Fraction(Number):
 
 
 def _rational(number: Any) -> Any:
+    if isinstance(number, str):
+        bail_out("a Fraction meets a string")
     if not isinstance(number, (int, Fraction)):
         unsupported("this operation on a Fraction and anything but an integer or a Fraction")
     return number

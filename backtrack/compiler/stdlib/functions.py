@@ -11,6 +11,10 @@ def itemgetter(key: Any, *others: Any) -> Any:
     return lambda items: each(lambda key: items[key], (key, *others)) if others else items[key]
 
 
+def attrgetter(name: str, *others: str) -> Any:
+    return lambda thing: each(lambda name: getattr(thing, name), (name, *others)) if others else getattr(thing, name)
+
+
 OPERATORS: dict[object, Callable[..., Any]] = {
     operator.add: lambda a, b: a + b,
     operator.sub: lambda a, b: a - b,
@@ -35,5 +39,6 @@ OPERATORS: dict[object, Callable[..., Any]] = {
     operator.neg: lambda a: -a,
     operator.invert: lambda a: ~a,
     operator.not_: lambda a: not a,
+    operator.attrgetter: attrgetter,
     operator.itemgetter: itemgetter,
 }

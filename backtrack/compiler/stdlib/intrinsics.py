@@ -92,6 +92,7 @@ grow = _intrinsic("(sequence, size): make a list longer, leaving the new element
 shrink = _intrinsic("(sequence, size): make a list shorter")
 forbid_shrinking = _intrinsic("(sequence): decline any shrink of it from here to the end of the calling function")
 in_advance = _intrinsic("(work, *arguments): call work sooner than Python would, or decline if that could show")
+is_in_advance = _intrinsic("(): whether this code is part of such work")
 depends_on_order = _intrinsic("(): take back any_order")
 require_any_order = _intrinsic("(members): unsupported, unless the consumer has declared so or the set never changes")
 met_a_set = _intrinsic("(): whether a set has fed a loop of this function, since any_order")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from backtrack.compiler.stdlib.builtins import Missing, each, forever
-from backtrack.compiler.stdlib.intrinsics import as_word, bail_out, in_advance, is_known, unsupported
+from backtrack.compiler.stdlib.intrinsics import as_word, bail_out, in_advance, is_in_advance, is_known, unsupported
 from backtrack.compiler.stdlib.numbers import same
 
 MOST_LOOPS = 6
@@ -17,22 +17,28 @@ def chain_from(iterables: Any) -> Iterator[Any]:
 
 
 def count(start: Any = 0, /, step: Any = 1) -> Iterator[Any]:
-    for _ in forever():
+    for _ in _endless():
         yield start
         start = start + step
 
 
 def repeat(item: Any, /, times: Any = None) -> Iterator[Any]:
-    for _ in forever() if times is None else range(times):
+    for _ in _endless() if times is None else range(times):
         yield item
 
 
 def cycle(items: Any) -> Iterator[Any]:
     listed = in_advance(list, items)
-    for _ in forever():
+    for _ in _endless():
         if not listed:
             return
         yield from listed
+
+
+def _endless() -> Iterator[None]:
+    if is_in_advance():
+        unsupported("an endless iterator here (make it the first argument of zip)")
+    return forever()
 
 
 def islice(items: Any, start: Any, stop: Any = Missing, step: Any = None) -> Iterator[Any]:

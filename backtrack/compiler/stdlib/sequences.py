@@ -333,7 +333,7 @@ class Deque:
         MutableSequence.clear,
         Sequence.count,
     )
-    extend = MutableSequence.extend
+    extend, index = MutableSequence.extend, Sequence.index
 
     def __iter__(self: Any) -> Iterator[Any]:
         return elements_at(self, range(len(self)))
@@ -346,6 +346,13 @@ class Deque:
 
     def popleft(self: Any) -> Any:
         return MutableSequence.pop(self, 0)
+
+    def rotate(self: Any, steps: int = 1) -> None:
+        items = list(self)
+        self.clear()  # which a loop over it would mind
+        self.extend(items)
+        for position, item in enumerate(items):
+            self[(position + as_word(steps)) % len(self)] = item
 
     def appendleft(self: Any, item: Any) -> None:
         MutableSequence.insert(self, 0, item)

@@ -9,6 +9,7 @@ from backtrack.compiler.stdlib.intrinsics import (
     assume_range,
     bail_out,
     code_at,
+    narrow,
     substring,
     text_from,
     unsupported,
@@ -176,6 +177,11 @@ class String:
                     codes.append(ord(letter))
         return text_from(codes)
 
+    def translate(self: Any, table: Any) -> Any:
+        if type(table) is not dict:
+            unsupported("translate with anything but a dictionary")
+        return "".join(narrow(table.get(ord(letter), letter), _translation) for letter in self)
+
     def ljust(self: Any, width: int, filler: str = " ") -> Any:
         return self + chr(ord(filler)) * (width - len(self))
 
@@ -211,6 +217,16 @@ class String:
 
     def isupper(self: Any) -> Any:
         return self == self.upper() and self != self.lower()
+
+
+def maketrans(old: str, new: str, deleted: str = "") -> Any:
+    if len(_text(old)) != len(_text(new)):
+        raise ValueError
+    return {ord(a): ord(b) for a, b in zip(old, new)} | dict.fromkeys(map(ord, _text(deleted)))
+
+
+def _translation(entry: Any) -> Any:
+    return "" if entry is None else entry if isinstance(entry, str) else chr(entry)
 
 
 def _places(text: str, part: str, start: Any, stop: Any) -> range:
