@@ -3,8 +3,9 @@
 import operator
 from typing import Any
 
+from backtrack.engines.python.journal import CONTAINERS, Journal, StandIn, takes_stand_in
 from backtrack.introspect.changes import changeable
-from backtrack.introspect.objects import LEAVES, Contents, is_plain
+from backtrack.introspect.objects import LEAVES, Contents, attributes, is_plain, walk
 from backtrack.introspect.reach import Reach
 from backtrack.introspect.snapshot import ABSENT, Snapshot, Variable, snapshot_of
 from backtrack.plugins.contract import SEARCH_HOOKS, SPARE_HOOKS
@@ -12,6 +13,8 @@ from backtrack.problem import Prefix, Problem
 
 _OTHER_HOOKS = tuple(hook for hook in SEARCH_HOOKS if hook != "update")
 _store = object.__setattr__
+LARGE = 200
+"""A container that takes as long to copy as so many numbers is worth a stand-in."""
 
 
 class Undo:
@@ -22,6 +25,8 @@ class Undo:
         """For each level a snapshot or, where that would hold only the problem's own numbers, just those."""
         self._problem, self._update = problem, problem.update
         self._variables = _changed_by_update(problem)
+        self._large = _large(problem, self._variables)
+        self._others = [it for it in self._variables if not (it.owner is problem and it.name in self._large)]
         self._borders: Contents = {id(problem): (problem, None)}
         self._everything: list[Variable] | None = None
         self._names = names = [name for _, name in self._variables]
@@ -33,11 +38,26 @@ class Undo:
             if self._everything is None:
                 self._everything = Reach.of(self._problem, SEARCH_HOOKS, SPARE_HOOKS).own.variables + self._variables
             self.saved.append(Snapshot(self._everything, self._borders))
+        elif self._large:
+            self._update_with_journal(x, value)
+            return
         elif self._read and LEAVES.issuperset(map(type, numbers := self._read(self._problem))):
             self.saved.append(numbers)
         else:
             self.saved.append(Snapshot(self._variables, self._borders))
         self._update(x, value)
+
+    def _update_with_journal(self, x: Prefix, value: Any) -> None:
+        problem, journal = self._problem, Journal(self._others, self._borders)
+        self.saved.append(journal)
+        containers = [(name, getattr(problem, name)) for name in self._large]
+        try:
+            for name, container in containers:
+                _store(problem, name, StandIn(container, journal))
+            self._update(x, value)
+        finally:
+            for name, container in containers:
+                _store(problem, name, container)
 
     def downdate(self, x: Prefix, value: Any) -> None:
         saved = self.saved.pop()
@@ -49,7 +69,24 @@ class Undo:
             saved.restore()  # type: ignore[union-attr]
 
     def snapshots(self) -> list[Snapshot]:
-        return [it if isinstance(it, Snapshot) else snapshot_of(dict(zip(zip(self._names), it))) for it in self.saved]
+        saved = (it.comparable() if isinstance(it, Journal) else it for it in self.saved)
+        return [it if isinstance(it, Snapshot) else snapshot_of(dict(zip(zip(self._names), it))) for it in saved]
+
+
+def _large(problem: Problem, variables: list[Variable]) -> list[str]:
+    """Return the attributes that get stand-ins. A copy would also undo what other hooks change, so none may."""
+    own, border = attributes(problem), {id(problem): (problem, None)}
+    held = {
+        name: walk([own[name]], dict(border)).keys() - border.keys()
+        for owner, name in variables
+        if owner is problem and type(own.get(name)) in CONTAINERS and "__" not in name
+    }
+    if not (names := [name for name in held if len(own[name]) + 20 * len(held[name]) > LARGE]):
+        return []
+    update, others = (Reach.of(problem, hooks, SPARE_HOOKS) for hooks in (("update",), _OTHER_HOOKS))
+    changed = changeable(others, others.own) + changeable(others, others.shared)
+    elsewhere = Snapshot(changed, border).contents.keys() | update.shared.contents.keys()
+    return [name for name in names if takes_stand_in(update, name) and held[name].isdisjoint(elsewhere)]
 
 
 def _changed_by_update(problem: Problem) -> list[Variable]:
