@@ -1,5 +1,6 @@
 """The searches that look for better solutions away from the search in order, and the time that they get."""
 
+import collections
 import time
 from typing import Any
 
@@ -12,9 +13,11 @@ from backtrack.running.optimizing.targets import Targets
 
 TURN = 0.04
 """The seconds of a turn. Workers have enough to do for so long."""
-LEAST_SHARE, GRACE, STALE = 0.1, 0.25, 4
+LEAST_SHARE, GRACE, STALE = 0.1, 0.25, 6
 """Their share falls towards this once they have run for so many seconds, and so many times as long as it took them to
 get to their last gain."""
+TRUST = 0.05
+"""They divide their time in proportion to these seconds plus those that each had run at its last gain."""
 
 
 class SideSearches:
@@ -28,6 +31,7 @@ class SideSearches:
         self._away = self._spent = time.perf_counter() - self._started
         """The seconds in which the search in order has waited, and those of them that were not for the compiler."""
         self._gained = 0.0
+        self._trust: dict[Neighbourhood | Targets, float] = collections.defaultdict(lambda: TRUST)
 
     @property
     def bound(self) -> Any:
@@ -45,15 +49,15 @@ class SideSearches:
 
     def take_turn(self, best: Best | None) -> Best | None:
         """Return a solution that is better than the best, if one turns up."""
-        neighbourhood, targets, better = self._neighbourhood, self._targets, None
-        started, spent = time.perf_counter(), self._seconds
+        started, spent, better = time.perf_counter(), self._seconds, None
         while time.perf_counter() < started + TURN and self._may_gain(best) and not self._monitor.expired():
-            if best and targets and targets.seconds <= neighbourhood.seconds and targets.can_aim(best):
-                found = targets.step(best)
-            else:
-                found = neighbourhood.step(best)
+            side: Any = self._neighbourhood
+            if best and self._targets and self._targets.can_aim(best):
+                side = min(self._targets, side, key=lambda it: it.seconds / self._trust[it])
+            found = side.step(best)
             if found and (not best or self._goal.improves(found.value, best.value)):
                 best = better = found
+                self._trust[side] = TRUST + side.seconds
         self._away += time.perf_counter() - started
         self._spent += self._seconds - spent
         self._gained = self._spent if better else self._gained

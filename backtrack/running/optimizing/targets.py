@@ -12,8 +12,8 @@ from backtrack.engines.search import Search
 from backtrack.results import Best
 
 FIRST_SLICES = 4
-QUARTERS = 0, 1, 2
-"""How far the targets lie on the way from the bound to the best value."""
+WHOLE, PARTS = 256, (0, 1, 8, 64, 128)
+"""How far the targets lie on the way from the bound to the best value, in parts of the whole."""
 
 
 class Targets:
@@ -44,15 +44,15 @@ class Targets:
         return found
 
     def _aim(self) -> Iterator[Best | None]:
-        """Try each target in turn for some slices, and for twice as many after a round that has proved nothing."""
+        """Try each target in turn for some slices, and for twice as many next time if the last was not enough."""
         slices = FIRST_SLICES
         while True:
-            bound, tried = self.bound, []
-            for quarters in QUARTERS:
-                if (target := self._target(quarters)) not in tried:
+            tried = []
+            for parts in PARTS:
+                if (target := self._target(parts)) not in tried:
                     tried.append(target)
                     yield from itertools.islice(self._search_for(target), slices)
-            slices *= 2 if self.bound == bound else 1
+            slices *= 1 if self._search.done else 2
 
     def _search_for(self, target: Any) -> Iterator[Best | None]:
         search = self._search
@@ -64,11 +64,11 @@ class Targets:
             self.bound = target if search.done else self.bound
             yield found
 
-    def _target(self, quarters: int) -> Any:
+    def _target(self, parts: int) -> Any:
         """Return an incumbent of the objective's own type, which is the one that compiled code takes."""
         value = self._best.value
-        way = (value - self.bound) * quarters
-        target = self.bound + (way // 4 if isinstance(value, numbers.Integral) else way / 4)
+        way = (value - self.bound) * parts
+        target = self.bound + (way // WHOLE if isinstance(value, numbers.Integral) else way / WHOLE)
         target = type(value)(target) if type(value) is not bool else target
         target = worsened(target, margin_for(self._goal, target))
         return target if self._goal.improves(target, value) else value
