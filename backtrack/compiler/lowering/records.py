@@ -13,6 +13,7 @@ from backtrack.compiler.types.environment import Field
 from backtrack.compiler.types.types import (
     CHANGED,
     GREATEST,
+    LONGEST,
     RESIZED,
     STATE,
     Int,
@@ -32,7 +33,7 @@ from backtrack.compiler.types.types import (
     within,
 )
 
-ADDRESS, LENGTH, TAG = Int(0, GREATEST), Int(0, (1 << 16) - 1), Int(0, 255)
+ADDRESS, LENGTH, TAG, BYTE = Int(0, GREATEST), Int(0, LONGEST), Int(0, 255), Int(-128, 127)
 HAS_SETS = "packs sets"
 """The flag that says that the state as a key cannot be unpacked."""
 _REFERENCES = "merging objects that are changed, linked or told apart by identity"
@@ -137,10 +138,36 @@ class _Writer(_Cursor):
             super().struct(value, visit)
 
     def _length(self, length: Value) -> None:
-        self.ir.guard(self.ir.emit(f"icmp ule i64 {length.parts[0]}, {LENGTH.high}"), "a list is too long to merge")
-        self.write(Value(LENGTH, length.parts))
+        self.write(Value(TAG, (self.ir.call("llvm.umin.i64", "i64", f"i64 {length.parts[0]}", f"i64 {TAG.high}"),)))
+        is_long = self.ir.boolean(self.ir.emit(f"icmp uge i64 {length.parts[0]}, {TAG.high}"))
+        self.t.flow.branch(is_long, lambda: self.write(Value(LENGTH, length.parts)), lambda: None)
 
     def _elements(self, sequence: Value) -> None:
+        """A list's type seldom shows how small its integers are, so they go in bytes whenever they all fit."""
+        if not _may_narrow(list_of(sequence)):
+            self._as_they_are(sequence)
+            return
+        ir, memory, beyond = self.ir, self.t.memory, self.ir.variable("i64")
+        tag, start = self.advance(1), self._room(memory.length(sequence).parts[0])
+        ir.do(f"store i64 0, ptr {beyond}")
+
+        def write_byte(index: Value) -> None:
+            [number] = memory.element(sequence, index).parts
+            ir.store(ir.offset(start, index.parts[0]), Value(BYTE, (number,)), self._tag)
+            excess = ir.emit(f"sub i64 {number}, {BYTE.low}")
+            so_far = ir.emit(f"load i64, ptr {beyond}")
+            ir.do(f"store i64 {ir.emit(f'or i64 {excess}, {so_far}')}, ptr {beyond}")
+
+        def write_again() -> None:
+            ir.do(f"store ptr {start}, ptr {self._place}")
+            self._as_they_are(sequence)
+
+        self.each(sequence, write_byte)
+        fits = ir.boolean(ir.emit(f"icmp ule i64 {ir.emit(f'load i64, ptr {beyond}')}, {TAG.high}"))
+        ir.store(tag, Value(TAG, fits.parts), self._tag)
+        self.t.flow.branch(fits, lambda: None, write_again)
+
+    def _as_they_are(self, sequence: Value) -> None:
         memory = self.t.memory
         if _is_flat(list_of(sequence)):
             self.copy(self._room(size := self.size_of(sequence)), memory.elements(sequence), size)
@@ -170,10 +197,10 @@ class _Reader(_Cursor):
             case Struct():
                 return bundle(list(map(self.read, kind.items)), kind.cls, kind.names)
             case List():
-                self._elements(fresh := memory.blank(kind, self.read(LENGTH)))
+                self._elements(fresh := memory.blank(kind, self._length()))
                 return fresh
             case Text():
-                [length] = self.read(LENGTH).parts
+                [length] = self._length().parts
                 size = self.size_of(Value(kind, ("null", length)))
                 self.copy(string := memory.regions.allocate("heap", size), self.advance(size), size)
                 return Value(kind, (string, length))
@@ -183,7 +210,7 @@ class _Reader(_Cursor):
 
     def read_contents(self, sequence: Value) -> None:
         if RESIZED in list_of(sequence).flags:
-            memory, length = self.t.memory, self.read(LENGTH)
+            memory, length = self.t.memory, self._length()
             memory.resize(memory.make_room(sequence, length), length)
         self._elements(sequence)
 
@@ -192,7 +219,31 @@ class _Reader(_Cursor):
         value = self.read(kind.cell.type)
         self.ir.store(self.t.memory.address(sequence, index), value, self.ir.tag(kind.root))
 
+    def _length(self) -> Value:
+        short = self.read(TAG)
+        is_long = self.ir.boolean(self.ir.emit(f"icmp eq i64 {short.parts[0]}, {TAG.high}"))
+        return self.t.flow.branch(is_long, lambda: self.read(LENGTH), lambda: short)
+
     def _elements(self, sequence: Value) -> None:
+        kind, memory = list_of(sequence), self.t.memory
+
+        def read_bytes() -> None:
+            start = self.advance(memory.length(sequence).parts[0])
+
+            def read_byte(index: Value) -> None:
+                number = self.ir.load(self.ir.offset(start, index.parts[0]), BYTE, self._tag)
+                self.ir.store(
+                    memory.address(sequence, index), Value(kind.cell.type, number.parts), self.ir.tag(kind.root)
+                )
+
+            self.each(sequence, read_byte)
+
+        if _may_narrow(kind):
+            self.t.flow.branch(self.read(TAG), read_bytes, lambda: self._as_they_are(sequence))
+        else:
+            self._as_they_are(sequence)
+
+    def _as_they_are(self, sequence: Value) -> None:
         if _is_flat(list_of(sequence)):
             self.copy(self.t.memory.elements(sequence), self.advance(size := self.size_of(sequence)), size)
         else:
@@ -220,9 +271,12 @@ def _pack_state(t: Translator, start: Value, end: Value, as_key: Value) -> Value
     return writer.address()
 
 
-def _unpack_state(t: Translator, start: Value) -> Value:
-    reader = _Reader(t, start)
-    for field in _changing(t):
+def _unpack_state(t: Translator, start: Value, frees: Value) -> Value:
+    reader, fields = _Reader(t, start), _changing(t)
+    in_place = (kind for field in fields if not field.assigned for kind in within(field.cell.type))
+    if known(frees) and not any(isinstance(kind, List) and RESIZED in kind.flags for kind in in_place):
+        t.memory.regions.reset("heap")  # as nothing that lay there is left in the state
+    for field in fields:
         if field.assigned:
             t.fields.set(field, reader.read(field.cell.type))
         else:
@@ -256,6 +310,10 @@ def _changed_lists(kind: Type, replaced: bool, repeated: bool) -> Iterator[tuple
 
 def _changes(kind: Type) -> bool:
     return any(isinstance(it, List) and CHANGED in it.flags for it in within(kind))
+
+
+def _may_narrow(kind: List) -> bool:
+    return isinstance(kind.cell.type, Int) and stride(kind.cell.type) > 1
 
 
 def _is_flat(kind: List) -> bool:

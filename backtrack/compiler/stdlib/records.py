@@ -13,7 +13,7 @@ mixed = _intrinsic("(hash, word): a hash of the two")
 pack = _intrinsic("(value, address, end): write a value, less the order of its sets, and give the address after it")
 unpack = _intrinsic("(values, index, address): read back an element of a list, and give the address after it")
 pack_state = _intrinsic("(address, end, as_key): write all of the state that may change; as a key, like `pack`")
-unpack_state = _intrinsic("(address): read it back, and forget the trail")
+unpack_state = _intrinsic("(address, frees): read it back, forget the trail and, if it `frees`, the heap where it can")
 confine_views = _intrinsic("(window, floor, address): from here on, bail out on a read of a view outside the window")
 
 OUTSIDE_WINDOW = "x is read further back than its window"

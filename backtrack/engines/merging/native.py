@@ -31,7 +31,7 @@ from backtrack.engines.tiering import SLICE
 from backtrack.errors import Bailout, NotCompilable
 from backtrack.plugins.contract import needs_restoring
 
-SMALLEST_BLOCK, LARGEST_BLOCK = 1 << 12, 1 << 19
+SMALLEST_BLOCK, LARGEST_BLOCK = 1 << 12, 1 << 20
 LARGEST_FAMILY = 1 << 26
 """The most bytes for the children of one state."""
 SLACK = 1 << 20

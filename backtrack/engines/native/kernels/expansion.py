@@ -27,8 +27,8 @@ from backtrack.engines.native.kernels.table import HALF, LIMB, LOW_HALF, WORD
 from backtrack.engines.native.kernels.undo import AMPLE, Undo
 from backtrack.problem import Problem
 
-MOST_FUEL = 1 << 17
-"""With no more than this, the sums of a slice cannot overflow."""
+MOST_FUEL = 1 << 18
+"""A state takes four or more, so that the sums of a slice cannot overflow."""
 MOST_HEAP = 1 << 18
 """The bytes that a slice may take from the heap, which then stays in the cache."""
 MOST_LIMBS = 1 << 16
@@ -70,13 +70,14 @@ class ExpansionKernel(Undo):
             release_scratch()
             header = word_at(self.parent)
             if len(x) > self.floor:
-                at = unpack_state(self.parent + WORD * (1 + self.width + (header & LOW_HALF) * self.has_own_key))
+                at = self.parent + WORD * (1 + self.width + (header & LOW_HALF) * self.has_own_key)
+                at = unpack_state(at, not (self.goal.ranks or self.goal.optimizes or self.goal.tallies))
                 for level in range(max(len(x) - self.window, self.floor), len(x)):
                     at = unpack(self.x, level, at)
             self.visit(x, self.parent + WORD)
             self.parent += WORD * (header >> HALF)
             self.states += 1
-            self.fuel -= 2 + self.tried + spent()
+            self.fuel -= 4 + self.tried + spent()
 
     @property
     def has_own_key(self) -> Any:

@@ -58,7 +58,7 @@ class TableKernel:
         key, result = record + WORD * (1 + self.width), GREATEST
         for word in range(word_at(record) & LOW_HALF):
             result = mixed(result, word_at(key + WORD * word))
-        return mixed(result, 0) >> HALF & (1 << HASH_BITS) - 1
+        return result >> HALF & (1 << HASH_BITS) - 1
 
     @unchecked
     def home(self, hashed: int) -> int:
@@ -83,7 +83,10 @@ class TableKernel:
         elif self.size < self.most and self.end + size <= self.limit:
             entry = (hashed & LOW_HALF >> 1) << HALF | (self.end - self.records >> 3) + 1
             set_word(self.slots + WORD * slot, entry)
-            copy(self.end, record, size)
+            for word in (0, 1, 2, 3):  # most records are short, and what is copied past the end does no harm
+                set_word(self.end + WORD * word, word_at(record + WORD * word))
+            if size > 4 * WORD:
+                copy(self.end + 4 * WORD, record + 4 * WORD, size - 4 * WORD)
             self.end += size
             self.size += 1
         else:
