@@ -11,10 +11,9 @@ from backtrack.engines.probe import MAX_PROBE_WIDTH, probe, sizes
 from backtrack.engines.python.domains import read
 from backtrack.engines.python.state import State
 from backtrack.engines.tiering import LONGEST_DIVE, Tier
-from backtrack.introspect.copying import clone
 from backtrack.introspect.objects import is_plain
-from backtrack.introspect.reach import Reach
-from backtrack.plugins.contract import ENDLESS, SPARE_HOOKS
+from backtrack.plugins.contract import ENDLESS
+from backtrack.running.twin import twin_of
 
 if TYPE_CHECKING:
     from backtrack.running.run import Run
@@ -67,16 +66,10 @@ class Forecast:
             self._last, self._due = (now, nodes, node), now + max(INTERVAL, now / 20)
         return self.rate > 1
 
-    def twin(self) -> State | str:
-        """Return a state of the same problem whose hooks may be called at will, or else why there is none."""
-        if self._twin is None:
-            with self._scheduler.lending() as search:
-                self._twin = search.obstacle.reason if search.obstacle else _copy_of(search.state)
-        return self._twin
-
     def _probe(self, now: float, stem: list[Any], nodes: int) -> None:
         """The search has just visited so many nodes, all of them below the `stem`."""
-        started, state = time.perf_counter(), self.twin()
+        started = time.perf_counter()
+        state = self._twin = self._twin or twin_of(self._scheduler)
         if not isinstance(state, State) or state.history.shared_change():
             return
         problem, untouched = state.problem, [1]
@@ -107,26 +100,6 @@ class Forecast:
         if reason := state.history.shared_change():
             state.history.reach.shared.restore()
             self._twin = reason
-
-
-def _copy_of(state: State) -> State | str:
-    history = state.history
-    matters = state.set_order != "is irrelevant"
-    if reason := history.shared_change() or (matters and history.set_order_change(history.reach.own_now())):
-        return reason
-    aside = state.set_aside()
-    names = history.reach.names | Reach.of(state.problem, ("merge_key",), SPARE_HOOKS).names
-    twin = State(clone(state.problem, names))
-    aside.resume()
-    twin.set_order = "matters" if matters else "is irrelevant"
-    if matters and _orders(twin) != _orders(state):
-        return "a copy of it has the members of a set in another order"
-    return twin
-
-
-def _orders(state: State) -> list[list[Any]]:
-    own = state.history.reach.own
-    return [own.held(it) for sets in state.history.ordered_sets(own).values() for it in sets]
 
 
 def _are_alike(pair: tuple[Any, Any]) -> bool:

@@ -22,6 +22,7 @@ from backtrack.errors import CalledOff, OptionError
 from backtrack.plugins.contract import ENDLESS, has_merge_key
 from backtrack.results import Progress
 from backtrack.running.forecast import Forecast
+from backtrack.running.twin import twin_of
 
 if TYPE_CHECKING:
     from backtrack.engines.merging.levels import BreadthFirst
@@ -198,7 +199,7 @@ class Merging:
         from backtrack.running.memory import usable_memory
 
         options, plain = self._scheduler.options, self._scheduler.search
-        state = self._forecast.twin()
+        state = twin_of(self._scheduler)
         if not isinstance(state, State):
             raise Unmergeable(state, unsafe=True)
         goal = copy.copy(plain.goal)

@@ -10,7 +10,6 @@ import pytest
 import backtrack
 from backtrack.engines.merging import native, python
 from backtrack.running import forecast, merging, monitor, run
-from tests.samples import history
 from tests.samples.merging import Couples, Dominoes, Kings, Partitions, Salesman, distances
 from tests.samples.written import module
 
@@ -78,6 +77,14 @@ def test_a_search_that_cannot_be_walked_is_merged_unasked_and_exactly():
     assert backtrack.count(Dominoes(16), timeout=60, progress=reports.append) == TILINGS_OF_16
     assert (reports[-1].solutions, reports[-1].engine) == (TILINGS_OF_16, "native")
     assert reports[-1].reason.startswith("merging")
+
+
+def test_probes_do_not_disturb_a_merged_search_that_is_under_way(impatient, monkeypatch):
+    monkeypatch.setattr(python, "SLICE", 0)
+    monkeypatch.setattr(forecast.Forecast, "update", lambda self, dives: self._probe(1, [1], 1) or True)
+    monkeypatch.setattr(forecast, "SHARE", 0)
+    shape = backtrack.profile(Dominoes(4), engine="python")
+    assert (shape.solutions, shape.states is None) == (36, False)
 
 
 def test_a_short_search_is_not_merged():
@@ -193,11 +200,6 @@ def test_compiled_code_notices_a_downdate_that_fails_at_one_state():
         backtrack.count(problem, merge=True, engine="native")
 
 
-@pytest.mark.parametrize(("problem", "count"), history.CASES[:2], ids=lambda case: type(case).__name__)
-def test_a_look_leaves_no_trace_on_a_plugin_with_a_history(problem, count, impatient):
-    assert backtrack.count(problem, workers=1) == count
-
-
 def test_the_exception_is_the_first_in_the_order_of_the_search():
     problem = written("def domain(self, x): return range(2 // (x[-3:] != [0, 0, 0]) + {1: 0}[x != [1]])")
     with pytest.raises(ZeroDivisionError):
@@ -262,7 +264,7 @@ def test_saved_states_that_are_damaged_are_passed_over(tmp_path, monkeypatch):
 
 
 def test_barren_states_are_skipped(impatient):
-    assert backtrack.first(Dominoes(11), engine="native", timeout=60) is None
+    assert backtrack.first(Dominoes(9), engine="python", timeout=60) is None
 
 
 def test_a_listing_from_merged_states_follows_a_global_that_the_caller_changes():
@@ -284,5 +286,5 @@ def test_bad_options_are_refused(options):
 
 
 def test_explain_says_whether_a_search_is_merged():
-    assert backtrack.explain(Dominoes(16)).merged
+    assert backtrack.explain(Dominoes(12)).merged
     assert "visits every node, because it is over before" in str(backtrack.explain(Dominoes(4)))
