@@ -36,7 +36,7 @@ def _texts(function: FunctionType) -> Iterator[str]:
     code = function.__code__
     yield "".join(linecache.getlines(code.co_filename, function.__globals__))
     with contextlib.suppress(OSError):  # from 3.13 on, Python keeps what is typed at its prompt
-        yield "".join(inspect.findsource(code)[0])
+        yield "".join(inspect.findsource(function)[0])
     if code.co_filename == "<timed exec>":  # IPython keeps a `%%time` cell only in its history, as a call
         for cell in reversed(function.__globals__.get("_ih", ())):
             match _parse(cell).body:
