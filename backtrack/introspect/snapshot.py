@@ -119,6 +119,12 @@ class Sight(NamedTuple):
     """Whether it can tell a key that is missing from one that has the default value."""
 
 
+def default_of(mapping: object) -> type | None:
+    """Return the class whose empty value a dictionary gives for a missing key, if it is a built-in one."""
+    default = int if isinstance(mapping, collections.Counter) else getattr(mapping, "default_factory", None)
+    return default if default in (int, bool, float, list, set, dict) else None
+
+
 def differences(before: Snapshot, after: Snapshot, sight: Sight) -> dict[Path, tuple[Any, Any]]:
     """Return the two values of each attribute that differs: in a value, in a class, or in which objects are one."""
     comparison = _Comparison(before, after, sight)
@@ -174,8 +180,7 @@ class _Comparison:
     def _visible(self, snapshot: Snapshot, mapping: Any, name: str, depth: int) -> Any:
         """Return a dictionary's entries, less those with the default value if the code cannot tell that they exist."""
         held = snapshot.held(mapping)
-        default = int if isinstance(mapping, collections.Counter) else getattr(mapping, "default_factory", None)
-        if default not in (int, bool, float, list, set, dict) or self._sight.keys(name, depth):
+        if not (default := default_of(mapping)) or self._sight.keys(name, depth):
             return held
         filled = (lambda value: value) if default in LEAVES else snapshot.held
         return {key: value for key, value in held.items() if type(value) is not default or filled(value)}

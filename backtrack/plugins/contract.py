@@ -12,7 +12,7 @@ import attrs
 
 from backtrack.errors import ContractError, undecorated
 from backtrack.introspect.copying import clone
-from backtrack.introspect.objects import takes
+from backtrack.introspect.objects import attributes, takes
 from backtrack.plugins.prefix_changes import lasting_change
 from backtrack.problem import Prefix, Problem
 
@@ -67,12 +67,13 @@ def has_merge_key(problem: Problem, used: Container[str]) -> bool:
     author: Any = next(base for base in bases if "merge_key" in vars(base))
     if author is Problem or getattr(author, "domain", Problem.domain) is Problem.domain:
         return defines(problem, "merge_key")
-    added = (item for base in bases if base not in author.__mro__ for item in vars(base).items())
+    added = [item for base in bases if base not in author.__mro__ for item in vars(base).items()]
+    added += ((name, it) for name, it in attributes(problem).items() if name in SEARCH_HOOKS)
     return not any((name in used or name == "initialize") and _is_method(member) for name, member in added)
 
 
 def _is_method(member: object) -> bool:
-    return hasattr(member, "__get__") and not isinstance(member, MemberDescriptorType)
+    return (callable(member) or hasattr(member, "__get__")) and not isinstance(member, MemberDescriptorType)
 
 
 def needs_restoring(problem: Problem) -> bool:

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 INTERVAL = 0.02
 """The seconds over which the pace of the search is taken."""
+LEVEL = 1e-4
+"""The seconds that must have passed for each level that the search is down, as a look costs time for each."""
 FIRST_PROBE = 0.5
 """The seconds before the first probe, unless the search stays below one node of the second level."""
 SHARE, LONGEST_SHARE = 0.003, 0.04
@@ -51,7 +53,8 @@ class Forecast:
     def update(self, dives: bool) -> bool:
         """Take the search's pace, and probe if that is allowed and due. Tell whether the pace is known yet."""
         now, tiering = self._scheduler.monitor.seconds, self._scheduler.search.tiering
-        if now > self._due and (tiering.tier is not Tier.INTERPRETING or now > 2 * LONGEST_DIVE):
+        due = max(self._due, self._scheduler.search.level * LEVEL)
+        if now > due and (tiering.tier is not Tier.INTERPRETING or now > 2 * LONGEST_DIVE):
             nodes, node = self._run.statistics().nodes, self._run.node
             if self._last is None:
                 self.compilation = (now - tiering.seconds) * tiering.compiled
@@ -63,7 +66,7 @@ class Forecast:
                 if dives and now > (self._probes_due if self._sizes or at_the_top else FIRST_PROBE):
                     self._probe(now, stem, nodes - earlier)
                     self._probes_due = 2 * now
-            self._last, self._due = (now, nodes, node), now + max(INTERVAL, now / 20)
+            self._last, self._due = (now, nodes, node), now + max(INTERVAL, now / 20, len(node) * LEVEL)
         return self.rate > 1
 
     def _probe(self, now: float, stem: list[Any], nodes: int) -> None:

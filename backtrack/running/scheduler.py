@@ -165,7 +165,7 @@ class Scheduler:
         nodes, seconds = map(sum, zip((0, 0.0), *self._rates))
         alone = self._reason or self.search.pinned
         return Progress(
-            nodes=statistics.nodes,
+            nodes=min(statistics.nodes, ENDLESS),  # a merged tree may have more than a float can hold
             solutions=statistics.solutions,
             best=best and Best(best.value, best.solution, proven=done),
             share=share,

@@ -10,11 +10,13 @@ from backtrack.engines.history import History
 from backtrack.engines.merging.expansion import Unmergeable
 from backtrack.introspect.changes import changeable
 from backtrack.introspect.objects import LEAVES, Attributes, parts, shallow_copy
-from backtrack.introspect.snapshot import ABSENT, is_code
+from backtrack.introspect.snapshot import ABSENT, default_of, is_code
 from backtrack.plugins.contract import ENDLESS
 
 _AS_THEY_ARE = frozenset({int, str, type(None)})
 """Two of these that are equal cannot be told apart, as 1 can from True, or 0.0 from -0.0."""
+_VALUE = "a value"
+"""The name under which values are frozen. As no code has it, anything about them is taken to matter."""
 
 
 class Window(Sequence[Any]):
@@ -61,11 +63,16 @@ class Freezer:
             value if type(value := getattr(owner, name, ABSENT)) is int else self._frozen(value, name, 0)
             for owner, name in self._variables
         ]
-        return (*frozen, *(self._each(values, "x", 0) if values else ()))
+        return (*frozen, *(self._each(values, _VALUE, 0) if values else ()))
 
     def value(self, value: Any) -> Hashable:
+        """Return a value as it is now, only to be compared with itself."""
         self._seen.clear()
-        return self._frozen(value, "x", 0)
+        matters, self._order_matters = self._order_matters, False
+        try:
+            return self._frozen(value, _VALUE, 0)
+        finally:
+            self._order_matters = matters
 
     def require_unchanged(self, before: tuple[Hashable, ...]) -> None:
         if (now := self.state()) != before:
@@ -86,7 +93,7 @@ class Freezer:
         if held is None:
             if is_code(thing):
                 return id(cls), id(thing)
-            raise Unmergeable(f"`self.{name}` holds a {cls.__name__}, which cannot be compared", unsafe=True)
+            raise Unmergeable(f"its state has a {cls.__name__}, which cannot be compared", unsafe=True)
         if not isinstance(thing, tuple | frozenset):  # of what can change, it matters which objects are one
             if id(thing) in self._seen:
                 return 0, self._seen[id(thing)][0]
@@ -100,10 +107,20 @@ class Freezer:
         if not isinstance(held, list | tuple | dict):
             return (view := memoryview(held)).format, view.shape, view.tobytes()
         if isinstance(thing, set | frozenset):
-            if self._order_matters and self._history.sight.order(name, depth):
-                raise Unmergeable(f"the order of the set `self.{name}` depends on what it has held", unsafe=True)
             collect = frozenset
+            if self._order_matters and self._history.sight.order(name, depth):
+                if self._history.reach.own.held(thing) != held:
+                    what = "a set in x" if name == _VALUE else f"the set `self.{name}`"
+                    raise Unmergeable(f"the order of {what} depends on what it has held", unsafe=True)
+                collect = tuple
         extras = getattr(thing, "__dict__", None) or None
+        if isinstance(held, dict):
+            sight = self._history.sight
+            if (default := default_of(thing)) and not sight.keys(name, depth):
+                held = {key: value for key, value in held.items() if type(value) is not default or value}
+            if not sight.order(name, depth):
+                held, collect = list(held.items()), frozenset
+                depth -= 1  # for the pairs, which are no part of the state
         return collect(self._each(parts(held), name, depth + 1)), extras and self._frozen(extras, name, depth)
 
     def _each(self, things: Sequence[Any], name: str, depth: int) -> Sequence[Hashable]:

@@ -15,6 +15,7 @@ from backtrack.engines.merging.spool import NO_ROOM, Spool
 from backtrack.engines.python.domains import read
 from backtrack.engines.python.state import State
 from backtrack.engines.statistics import Statistics
+from backtrack.plugins.contract import ENDLESS
 from backtrack.results import Best
 
 MOST_PASSES = 256
@@ -112,7 +113,7 @@ class BreadthFirst:
         if self.graph:
             self.graph.end_level()
         if states:
-            self.gain *= (self.edges - earlier) / states
+            self.gain = min(self.gain * (self.edges - earlier) / states, ENDLESS)
             self.levels.append(nodes)
             self.states.append(states)
 

@@ -74,6 +74,8 @@ class MergedSearch:
         except (NotCompilable, Bailout) as refusal:
             self.close()
             self.compiled, self.refusal = False, str(refusal)
+        except (OSError, MemoryError) as error:
+            raise Unmergeable(f"there is no memory for its states ({error!r})") from None
         except BaseException:
             history.reach.shared.restore()
             raise

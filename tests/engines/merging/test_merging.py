@@ -163,6 +163,27 @@ def test_values_that_are_part_of_the_state_are_found_again():
     assert backtrack.count(problem, merge=True, engine="python") == backtrack.count(problem, merge=False) == 510
 
 
+def test_sets_that_never_change_may_be_taken_in_their_order():
+    problem = written(
+        "def initialize(self): self.pieces, self.total = [frozenset({0, 8}), frozenset({1, 9})], 0\n"
+        "    def domain(self, x): return self.pieces[self.total % 3 // 2 :]\n"
+        "    def update(self, x, piece): self.total += next(iter(piece))"
+    )
+    merged = backtrack.profile(problem, merge=True, engine="python")
+    assert (merged, merged.states is None) == (backtrack.profile(problem, merge=False, engine="python"), False)
+
+
+def test_the_keys_that_a_counter_has_had_are_no_history():
+    problem = written(
+        "def initialize(self): self.used = collections.Counter()\n"
+        "    def domain(self, x): return [v for v in 'abc' if self.used[v] < 2]\n"
+        "    def update(self, x, v): self.used[v] += 1\n    def downdate(self, x, v): self.used[v] -= 1",
+        "import collections",
+    )
+    shape = backtrack.profile(problem, merge=True, engine="python")
+    assert (shape.solutions, sum(shape.states)) == (90, 27)
+
+
 UNSAFE = {
     "`self.last` is not put back": "def initialize(self): self.last = 0\n"
     "    def domain(self, x): return range(2 + self.last)\n"
