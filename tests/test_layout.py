@@ -1,6 +1,7 @@
-"""Imports go one way, from what users call down to what knows nothing of searches."""
+"""Imports go one way, from what users call down to what knows nothing of searches, and the manual has a map."""
 
 import ast
+import re
 from pathlib import Path
 
 import pytest
@@ -34,3 +35,14 @@ def test_a_package_imports_only_those_below_it(package):
     names = [name.split(".") for name in imported(package)]
     assert {name[1] for name in names if name[0] == "backtrack"} - {package} <= ALLOWED[package]
     assert "problems" not in {name[0] for name in names}
+
+
+def test_the_map_places_every_file_and_no_other():
+    text = (ROOT.parent / "docs" / "inside.md").read_text(encoding="utf-8")
+    placed = set()
+    for package, rows in re.findall(r"(?ms)^### (\w+)\n(.*?)(?=^#)", text):
+        home = ROOT.parent / package if package in ("backtrack", "problems") else ROOT / package
+        for folder, names in re.findall(r"(?m)^\| (?:`([\w/]+/)`: )?(`[^|]*)", rows):
+            placed |= {home / folder / name for name in re.findall(r"`(.*?)`", names)}
+    files = [path for home in (ROOT, ROOT.parent / "problems") for path in home.rglob("*.*")]
+    assert placed == {it for it in files if it.suffix not in (".pyc", ".typed") and it.name != "__init__.py"}
