@@ -17,6 +17,7 @@ import psutil
 import backtrack
 from benchmarks.harness import Figure, check, empty_cache, fresh, main, timed
 from problems.queens import BitmaskQueens, NaiveQueens, Queens
+from tests.problems.chess_rules import is_placement
 
 SOLUTIONS = {8: 92, 12: 14_200, 13: 73_712, 15: 2_279_184, 16: 14_772_512, 17: 95_815_104}
 NODES_OF_16 = 1_141_190_303
@@ -63,6 +64,20 @@ def speedups(long: bool) -> Iterator[Figure]:
     short = [[wall(Queens(8), 20, engine="python", workers=workers) for workers in (None, 1)] for _ in range(5)]
     default, alone = map(min, zip(*short))
     yield Figure("8 queens, default workers over one", default / alone, "×", at_most=1.02)
+
+
+def speedups_in_order() -> Iterator[Figure]:
+    def listed(n: int, workers: int) -> int:
+        return sum(1 for _ in backtrack.solutions(NaiveQueens(n), workers=workers))
+
+    def found(n: int, workers: int) -> bool:
+        return is_placement(backtrack.first(Queens(n), workers=workers), n)
+
+    cases = ("listing 14 queens (naive)", listed, 14, 365_596), ("`first` of 32 queens", found, 32, True)
+    for name, work, n, answer in cases:
+        work(n - 4, 1)
+        one, two = (timed(functools.partial(work, n, workers), answer, 2, time.perf_counter) for workers in (1, 2))
+        yield Figure(f"two workers against one, {name}, {one:.1f} s", one / two, "×", at_least=1.7)
 
 
 def time_limits() -> Iterator[Figure]:
@@ -139,6 +154,7 @@ def memory(folder: Path, seconds: float) -> Iterator[Figure]:
 def figures(long: bool) -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as name:
         yield from speedups(long)
+        yield from speedups_in_order()
         yield from time_limits()
         yield from checkpoint_cost(Path(name))
         yield from time_left()
