@@ -203,9 +203,11 @@ class Search:
             self._build(prepare(self.spec.problem))
 
     def close(self) -> None:
-        """Give back the memory of compiled code now, as the search itself may wait for the garbage collector."""
+        """Give back the engines' memory now, and put back what lies outside the problem."""
         self._native = self._prober = None
         self._active = self._python
+        self.state.unwind()
+        self._python.close()
 
     def set_aside(self) -> Callable[[], None]:
         """Leave an interpreted search as it is, to load other pieces. Return the function that comes back to it."""

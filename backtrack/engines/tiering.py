@@ -136,6 +136,7 @@ class Tiering:
         self._record.compiles = self._looked = True
         if newly_compiled:
             self._record.interpreted = 0.0
+        self._record.pace *= 0.99  # so that it is measured again some day: a pause may have spoilt it
         self._enter(Tier.COMPILED)
 
     def back_off(self, reason: str, cost: float) -> None:

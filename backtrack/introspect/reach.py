@@ -80,6 +80,9 @@ class Reach:
         """Those of them that the code has in hand, and so may give new attributes."""
         self._reflects = False
         self._globals: set[tuple[int, str]] = set()
+        self._data: list[str] = []
+        self._other_names: list[str] = []
+        """In a template: those of the names that the next subject is expected to have as data, and the rest."""
         self._explore()
         self._aliases = list(self._spare_data())
         self._has_aliases = bool(self._aliased())
@@ -110,6 +113,10 @@ class Reach:
         """Return a copy that has let go of the subject, with what it takes to tell if it fits another."""
         self.shared_watch  # noqa: B018 - every copy uses this one
         template = copy.copy(self)
+        names, cls = sorted(self._own_names()), type(self.subject)
+        taken = {name for _, name in self.own.variables}
+        template._data = [name for name in names if name in taken and _is_data(getattr(cls, name, ABSENT))]
+        template._other_names = [name for name in names if name not in template._data]
         template.subject, template.own, template.borders = None, Snapshot([], {}), {}
         return template
 
@@ -121,7 +128,8 @@ class Reach:
             return None
         reach = object.__new__(Reach)
         vars(reach).update(vars(self), subject=subject, own=Snapshot([], {}))
-        for name in sorted(reach._own_names()):
+        reach.own.add_all([Variable(subject, name) for name in self._data], subject)
+        for name in self._other_names:
             reach._take_own(name)
         if reach._take_outline() != self._outline or reach._aliased() or (self.shared_watch and self.shared_watch()):
             return None
@@ -205,7 +213,7 @@ class Reach:
         """
         subject = self.subject
         default = getattr(type(subject), name, ABSENT)
-        if default is ABSENT or type(default) is MemberDescriptorType or name == "__dict__":
+        if _is_data(default) or name == "__dict__":
             try:
                 object.__getattribute__(subject, name)
             except AttributeError:
@@ -293,6 +301,11 @@ class Reach:
     def _aliased(self) -> list[Variable]:
         """Return those of them that the state does hold, and that can change. They count as shared."""
         return [it for it in self._aliases if not isinstance(self.own.held(getattr(*it, None)), tuple | None)]
+
+
+def _is_data(member: object) -> bool:
+    """Tell whether what a class has under a name leaves that name to its instances."""
+    return member is ABSENT or type(member) is MemberDescriptorType
 
 
 def _kind(thing: Any) -> object:

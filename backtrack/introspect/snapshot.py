@@ -54,6 +54,12 @@ class Snapshot:
         if type(value) not in LEAVES:
             walk([value], self.contents, stop)
 
+    def add_all(self, variables: list[Variable], stop: object) -> None:
+        values = [getattr(owner, name, ABSENT) for owner, name in variables]
+        self.variables += variables
+        self.values += values
+        walk(values, self.contents, stop)
+
     def held(self, thing: object) -> Any:
         """Return the shallow copy of an object, or None."""
         return self.contents.get(id(thing), (None, None))[1]

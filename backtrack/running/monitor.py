@@ -62,6 +62,7 @@ class Monitor:
             elif isinstance(error, KeyboardInterrupt):
                 vars(error)["partial"] = self.partial()
         finally:
+            self.partial, self.status = _nothing, Progress  # which leaves no cycle for the garbage collector
             if self._display:
                 self._display.close()
 

@@ -156,7 +156,8 @@ class Run:
                 yield self._from_graph()
             elif not self._merge() and (reports := self._advance()):
                 yield reports
-        self._move_mark()
+        if self._checkpoint or not self.done:
+            self._move_mark()
         if (failure := self._frontier.found.failure) and self.solutions() < self.wanted:
             raise failure.exception()
 

@@ -61,7 +61,6 @@ class Scheduler:
         finally:
             self._shut_down()
             self.search.close()
-            self.search.state.unwind()
 
     @property
     def idle(self) -> bool:

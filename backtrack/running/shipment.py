@@ -9,7 +9,7 @@ import attrs
 
 from backtrack.engines.search import Search, SearchSpec
 from backtrack.errors import NotDistributable
-from backtrack.introspect.snapshot import is_code
+from backtrack.introspect.snapshot import ABSENT, is_code
 
 _NONCE = uuid.uuid4().hex
 
@@ -79,6 +79,7 @@ def _signature(search: Search, ordered: bool) -> str:
     history = search.state.history
     snapshots = history.reach.own, history.reach.shared
     named = (pair for it in snapshots for pair in zip((name for _, name in it.variables), it.values))
+    named = (pair for pair in named if pair[1] is not ABSENT)
     data = sorted((name, fingerprint(value, stop=history.problem)) for name, value in named if not is_code(value))
     if not ordered:
         return fingerprint(data)

@@ -82,7 +82,7 @@ class PythonEngine:
         self._tests = itertools.count()  # those of the others, counted as they are tried
         turns: list[Callable[[], object]] = [*[int] * (SHORT - 1), self._look_at_clock]
         self._clock: Iterator[object] = map(operator.call, itertools.cycle(turns))
-        self._candidates = self._reader(seed)
+        self._candidates: Callable[[list[Any]], Iterator[Any]] = self._reader(seed)
         self._untried = [self._reopen(level, it) for level, it in enumerate(opened, piece.floor)]
         self._floor = self._untried[:1]
         self._walk = self._algorithm_b()
@@ -148,6 +148,11 @@ class PythonEngine:
         generators = [it.source for it, untried in zip(candidates, own) if isinstance(untried, Span)]  # type: ignore[attr-defined]
         left = state.verify(left, generators)
         return None if self.done else left
+
+    def close(self) -> None:
+        """Let go of the walk, which holds this engine in a cycle."""
+        self._clock = self._walk = _NONE
+        self._candidates = iter
 
     def _enter(self) -> None:
         """Finish step B2 at the node that has just been visited."""
