@@ -39,14 +39,14 @@ class NotDistributable(WorkerError):
 class HistoryDependent(Exception):
     """A search's state does not follow from its prefix, so some of its work must be done again. No caller sees this."""
 
-    def __init__(self, reason: str, *, patchable: bool = False, tolerable: bool = False, of_sets: bool = False) -> None:
+    def __init__(self, reason: str, *, patchable: bool = False, tolerable: bool = False, anew: bool = False) -> None:
         super().__init__(reason)
         self.patchable = patchable
         """Whether it can still be stopped and resumed, though not split."""
         self.tolerable = tolerable
         """Whether a correct plugin may be like this, so that a checkpoint or an executor is no reason to refuse it."""
-        self.of_sets = of_sets
-        """Whether the order of a set is in question. Only a new copy of the problem has that order again."""
+        self.anew = anew
+        """Whether it must start again from the root, on a new copy of the problem, as for the order of a set."""
 
 
 def undecorated(plugin: type, symptom: str) -> ContractError:

@@ -173,6 +173,8 @@ class Search:
         seconds = time.perf_counter() - started
         self._stretch += seconds
         self.tiering.ran(seconds, self._active.nodes - before)
+        if self._python.rounds and self.goal.any_order and not self.pinned:
+            self._keep_one_sum()
         if self._skip:
             found, self._skip = found[self._skip :], max(self._skip - len(found), 0)
         self._reported += len(found)
@@ -271,6 +273,13 @@ class Search:
             self.tiering.refuse(str(refusal))
             return None
 
+    def _keep_one_sum(self) -> None:
+        """Let the weights be added in one go, as the reference run does."""
+        reason = "its weights are floats, whose sum depends on how it is split"
+        if self._start[0] is not self.whole:
+            raise HistoryDependent(reason, anew=True)
+        self.pin(reason, interpret=True)
+
     def _load(self) -> None:
         """Go to where the last load or stop was, on the engine of the present tier."""
         started = time.perf_counter()
@@ -368,7 +377,7 @@ class Search:
         assert self._native
         name, unbalanced = type(self.spec.problem).__name__, isinstance(bailout, Unbalanced)
         if unbalanced and self.reorders:
-            raise HistoryDependent("its domain is a set, and its state is not put back as it was", of_sets=True)
+            raise HistoryDependent("its domain is a set, and its state is not put back as it was", anew=True)
         if (deeper := str(bailout) == TOO_DEEP and self.spec.levels < DEEPEST) or isinstance(bailout, OutOfRoom):
             needs = self.spec.needs.union(getattr(bailout, "needs", ()))
             self.spec, self._native = self.spec._replace(levels=self.spec.levels << 4 * deeper, needs=needs), None

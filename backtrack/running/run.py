@@ -240,12 +240,12 @@ class Run:
         """Of the exceptions in a tree, another may come first if a set is taken in Python's order."""
         search = self.scheduler.search
         if search.reorders and not (search.pinned or self._checkpoint):
-            raise HistoryDependent("its domain is a set, and a hook raises an exception", tolerable=True, of_sets=True)
+            raise HistoryDependent("its domain is a set, and a hook raises an exception", tolerable=True, anew=True)
 
     def _go_back(self, setback: HistoryDependent | NotDistributable, interpret: bool = False) -> None:
         self.scheduler.recover(setback, interpret)
         self._ranks = range(0)
-        if getattr(setback, "of_sets", False):
+        if getattr(setback, "anew", False):
             self._mark, self._marked = self._first, 0
         self._frontier, self._reported = Frontier.at(self.goal, self._mark), self._marked
 

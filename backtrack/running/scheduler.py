@@ -133,11 +133,11 @@ class Scheduler:
             if self.options.executor is not None:
                 raise WorkerError(str(setback)) from setback.__cause__
             return
-        self.search.reset(anew=setback.of_sets)
+        self.search.reset(anew=setback.anew)
         if not setback.tolerable:
             self._refuse_if_insisted(str(setback))
         if not setback.patchable:
-            self.search.pin(str(setback), interpret or setback.of_sets)
+            self.search.pin(str(setback), interpret or setback.anew)
 
     def pin(self, reason: str) -> None:
         """Let the interpreted job on the spot run to the end of the search."""

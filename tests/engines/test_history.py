@@ -157,3 +157,19 @@ def test_a_bounded_search_claims_no_share():
     with pytest.raises(KeyboardInterrupt):
         backtrack.maximize(Knapsack(), progress=listen)
     assert reports == [(None, None)] * 3
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_float_weights_are_added_in_the_order_of_the_reference_run(seed):
+    class Tenths(backtrack.Problem):
+        depth = 5
+
+        def domain(self, x):
+            return range(4)
+
+        def weight(self, x):
+            return 1 if x[0] < seed else sum(x) / 10
+
+    with restless(seed):
+        assert backtrack.count(Tenths(), workers=3) == Reference(Tenths()).count
+    assert "floats" in backtrack.explain(Tenths()).parallel_reason

@@ -2,6 +2,7 @@
 
 import copy
 import itertools
+import numbers
 import operator
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -36,6 +37,8 @@ class PythonEngine:
         self._haste = 1  # the nodes between two looks at the clock
         self.watched = False
         """Whether the caller is known to change what the hooks read, between reports."""
+        self.rounds = False
+        """Whether it has met a weight with which a sum depends on the order of its terms."""
         self._followed: Piece | None = None
         self._untried: list[Iterator[Any]] = []
         self.done, self.nodes, self.solutions = True, 0, 0
@@ -212,11 +215,13 @@ class PythonEngine:
     def _record_solution(self, x: list[Any]) -> bool:
         """Count a solution, and tell whether the slice ends here."""
         goal, problem = self.goal, self.state.problem
-        weight = problem.weight(x)
-        self.solutions += weight if type(weight) is int else as_weight(weight)
+        if type(weight := problem.weight(x)) is not int:
+            weight = as_weight(weight)
+            self.rounds = self.rounds or not _adds_exactly(weight)
+        self.solutions += weight
         if goal.tallies:
             value = problem.objective(x)
-            self._histogram[value] = self._histogram.get(value, 0) + as_weight(weight)
+            self._histogram[value] = self._histogram.get(value, 0) + weight
         if goal.accepts(problem, x):
             if not (goal.optimizes and goal.incumbent):
                 self._found.append(tuple(x))
@@ -229,3 +234,10 @@ class PythonEngine:
         if not holds:
             self._found.append((len(x) + 1, value, REJECTED))
         return holds
+
+
+def _adds_exactly(weight: Any) -> bool:
+    """Tell whether any feasible number of such weights can be added without rounding, as halves and eighths can."""
+    return isinstance(weight, numbers.Rational) or (
+        type(weight) is float and weight * 256 % 1 == 0 and abs(weight) < 256
+    )

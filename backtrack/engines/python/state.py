@@ -152,7 +152,7 @@ class State:
         history = self.history
         if self.set_order != "is irrelevant" and (reason := history.set_order_change(now)):
             if self.set_order == "matters":
-                raise HistoryDependent(reason, tolerable=True, of_sets=True)
+                raise HistoryDependent(reason, tolerable=True, anew=True)
             history.obstacle = history.obstacle or Obstacle(reason, True)
 
     def _snapshots(self) -> list[Snapshot]:
