@@ -5,6 +5,8 @@ from typing import Any
 
 import attrs
 
+from backtrack.output.text import duration
+
 
 @attrs.frozen
 class Profile:
@@ -122,8 +124,6 @@ class Estimate:
         return estimate_html(self)
 
     def __str__(self) -> str:
-        from backtrack.running.progress import duration
-
         nodes, mems, seconds = self.nodes, self.mems, self.seconds
         probes = f"{self.probes} probe{'s' * (self.probes != 1)}"
         lines = [f"nodes      {nodes}", f"solutions  {self.solutions}"]

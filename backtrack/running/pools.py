@@ -15,12 +15,13 @@ from backtrack.engines.tiering import MIN_JOB_TO_OVERHEAD, SLICE
 from backtrack.errors import NotDistributable, WorkerError
 from backtrack.results import Best
 from backtrack.running import worker
+from backtrack.running.failure import Failure
 from backtrack.running.frontier import Entry, Frontier
 from backtrack.running.job import Found, Traversal
 from backtrack.running.shipment import Shipment, shipment_for
 from backtrack.running.solution_refs import SolutionRef, decode_best, decode_solution, encode_best
 from backtrack.running.threads import threads_that_fit
-from backtrack.running.worker import Failure, Reply, Request, WorkerState
+from backtrack.running.worker import Reply, Request, WorkerState
 
 LONGEST = 0.25
 """The seconds of a job, while all workers have enough to do."""

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
+from backtrack.output.text import duration
 from backtrack.results import Progress
 
 if TYPE_CHECKING:
@@ -11,7 +12,6 @@ if TYPE_CHECKING:
 
 DELAY = 1.0
 """A search that is over within these seconds shows nothing."""
-UNITS = {"years": 365.25 * 86400, "days": 86400, "h": 3600, "min": 60}
 
 
 @contextlib.contextmanager
@@ -66,11 +66,3 @@ def describe(progress: Progress) -> str:
     parts.append(progress.engine + (f" × {progress.workers}" if progress.workers > 1 else ""))
     line = " · ".join(parts) + (f" ({progress.reason})" if progress.reason else "")
     return "".join(letter if letter.isprintable() else " " for letter in line)
-
-
-def duration(seconds: float) -> str:
-    """Return a time in the largest unit that it fills twice."""
-    for unit, length in UNITS.items():
-        if seconds >= 2 * length:
-            return f"{seconds / length:.3g} {unit}"
-    return f"{seconds:.0f} s"

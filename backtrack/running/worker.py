@@ -4,14 +4,14 @@ import collections
 import contextlib
 import threading
 import time
-import traceback
 from collections.abc import Iterator
 
 import attrs
 
 from backtrack.engines.search import Search
-from backtrack.errors import HistoryDependent, NotDistributable, WorkerError
+from backtrack.errors import HistoryDependent, NotDistributable
 from backtrack.introspect.objects import is_plain
+from backtrack.running.failure import Failure
 from backtrack.running.job import MOST_VALUES, Found, Job, Work
 from backtrack.running.shipment import Shipment, set_up, this_process
 from backtrack.running.solution_refs import SolutionRef, decode_best, encode_best, encode_solution
@@ -39,42 +39,6 @@ class Request:
     """With None the worker only gets ready."""
     best: SolutionRef | None = None
     seconds: float = 0.0
-
-
-class WorkerTraceback(Exception):
-    """The cause of an exception that was raised in another process: its traceback there, as text."""
-
-
-@attrs.frozen
-class Failure:
-    """A job's exception on its way back, kept apart from the executor's own."""
-
-    error: BaseException | bytes
-    traceback: str = ""
-
-    @classmethod
-    def of(cls, error: BaseException, remote: bool) -> "Failure":
-        if not remote:
-            return cls(error)
-        from backtrack.running.pickling import pack
-
-        packed = b""
-        with contextlib.suppress(Exception):
-            packed = pack(error)
-        return cls(packed, "".join(traceback.format_exception(error)))
-
-    def exception(self) -> BaseException:
-        if isinstance(self.error, BaseException):
-            return self.error
-        from backtrack.running.pickling import unpack
-
-        error: BaseException
-        try:
-            error = unpack(self.error)
-        except Exception:
-            error = WorkerError("a hook raised an exception that cannot be sent back; its traceback is above")
-        error.__cause__ = WorkerTraceback("\n" + self.traceback.rstrip())
-        return error
 
 
 @attrs.frozen

@@ -16,7 +16,7 @@ from backtrack.engines.rng import MODULUS, below, scramble
 from backtrack.engines.search import Search, SearchSpec
 from backtrack.engines.statistics import Statistics
 from backtrack.engines.tiering import SLICE, Tier
-from backtrack.errors import CalledOff, HistoryDependent, check_count
+from backtrack.errors import CalledOff, ContractError, HistoryDependent, check_count
 from backtrack.plugins.contract import ENDLESS, as_weight
 from backtrack.problem import Problem
 from backtrack.results import Approximation, Estimate, Unseen
@@ -85,6 +85,8 @@ class Sample(NamedTuple):
         levels = [list(itertools.accumulate(log[1:-1:2], operator.mul, initial=1)) for log in logs]
         weights = (map(as_weight, log[::2]) if type(sum(log)) is not int else log[::2] for log in logs)
         solutions = [sum(map(operator.mul, *pair)) for pair in zip(levels, weights)]
+        if odd := [total for total in solutions if type(total) is not int]:
+            raise ContractError(f"estimate needs whole numbers as weights, but they add up to {odd[0]!r}")
         columns = tuple(map(Moments.of, itertools.zip_longest(*levels, fillvalue=0)))
         return cls(len(logs), sum(map(len, levels)), Moments.of(list(map(sum, levels))), Moments.of(solutions), columns)
 

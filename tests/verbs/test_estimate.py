@@ -110,3 +110,17 @@ def test_the_default_stops_at_one_percent(monkeypatch):
 def test_a_bad_option_is_named(option):
     with pytest.raises(backtrack.OptionError, match=next(iter(option))):
         backtrack.estimate(Queens(4), **option)
+
+
+def test_a_weight_that_is_no_whole_number_is_named():
+    class Halves(backtrack.Problem):
+        depth = 2
+
+        def domain(self, x):
+            return range(3)
+
+        def weight(self, x):
+            return 0.5
+
+    with pytest.raises(backtrack.ContractError, match="whole numbers as weights"):
+        backtrack.estimate(Halves(), 10)
