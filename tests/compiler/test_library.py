@@ -126,6 +126,13 @@ CASES = {
         sums[a] += sums[1] + len(self.lists[a])
         return tuple(sums.items()), {**self.table, a: 4} == self.table, tuple(dict.fromkeys(self.row, a).items())""",
     "a set that never changes": "return tuple(self.set), next(v for v in self.set if v > a)",
+    "a set in any order": """
+        self.set.add(a)
+        total = 0
+        for v in self.set:
+            if v == 8: continue
+            total ^= v << a
+        return total, min(self.set, key=lambda v: (v % 2, v)), tuple(sorted(self.set, key=lambda v: (-v % 3, v)))""",
     "a graph": """
         import networkx
         def make(): return networkx.DiGraph([(0, 2, {"w": 5}), (0, 1, {"w": 6}), (2, 1, {"w": 7})])
@@ -172,6 +179,10 @@ def test_what_only_python_knows_is_left_to_it(text):
         ("class C:\n    def __init__(self, all): all.append(self)\n---\nC([])", "before its __init__"),
         ("return len(list(zip(self.row, itertools.count())))", "an endless iterator"),
         ("@functools.cache\ndef f(n): return sum(f(k) for k in range(n))\n---\nreturn f(a)", "fill a table"),
+        ("return min({a, 8, 16}, key=lambda v: (v % 2, v // 9))", "the order of a set"),
+        ("def key(v):\n    self.n += 1\n    return self.n, v\nreturn min({a, 8}, key=key)", "makes a change|of a set"),
+        ("n = 0\nfor v in {a, 8, 16}:\n    if n < 9: n += v\nreturn n", "the order of a set"),
+        ("n = 0\nfor v in {a, 8, 16}:\n    n += v / 3\nreturn n", "the order of a set"),
         ("import statistics\n---\nreturn statistics.mean(self.row)", r"in `.*statistics\.mean\(self\.row\)`"),
     ],
 )

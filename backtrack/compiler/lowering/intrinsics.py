@@ -272,6 +272,11 @@ def _has_own(t: Translator, value: Value, name: Value) -> Value:
     return t.flow.split(value, test)
 
 
+@_rule(intrinsics.includes)
+def _includes(t: Translator, value: Value, other: Value) -> Value:
+    return integer(value == other or all(part.startswith("%") and part in value.parts for part in other.parts))
+
+
 @_rule(intrinsics.mixes_numbers)
 def _mixes_numbers(t: Translator, value: Value) -> Value:
     unions = (kind.members for kind in within(value.type) if isinstance(kind, Union))

@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import functools
 import importlib
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -13,7 +14,15 @@ from backtrack.compiler.codegen.ssa import PendingEdges
 from backtrack.compiler.lowering import exceptions, operators, patterns
 from backtrack.compiler.lowering.attributes import attribute, set_attribute
 from backtrack.compiler.lowering.expressions import OPERATORS, closure, condition, generator
-from backtrack.compiler.lowering.frames import Fold, Variable, is_generator, local_names, set_order
+from backtrack.compiler.lowering.frames import (
+    Comprehension,
+    Fold,
+    Variable,
+    as_generator,
+    is_generator,
+    local_names,
+    set_order,
+)
 from backtrack.compiler.lowering.iteration import iterate, metered
 from backtrack.compiler.lowering.kinds import (
     class_of,
@@ -83,11 +92,13 @@ def _augmented(t: Translator, node: ast.AugAssign, fold: Fold | None = None) -> 
             if fold and not isinstance(container.type, List) and not _counts_unseen(t, class_of(container.type)):
                 raise set_order()
             get, put = partial(operators.item, t, container, index), partial(operators.set_item, t, container, index)
+    term = t.evaluate(node.value) if fold else None
     with _step(t, fold):
         old = get()
-        if fold and not consists_of(old.type, int, float):
+        classes = (int, float) if isinstance(node.value, ast.Constant) else (int,)  # floats mind the order of terms
+        if term and not (consists_of(old.type, *classes) and consists_of(term.type, int)):
             raise set_order()
-        put(operators.binary(t, OPERATORS[type(node.op)], old, t.evaluate(node.value), in_place=True))
+        put(operators.binary(t, OPERATORS[type(node.op)], old, term or t.evaluate(node.value), in_place=True))
 
 
 def _counts_unseen(t: Translator, cls: type) -> bool:
@@ -111,7 +122,7 @@ def _for(t: Translator, node: ast.For) -> None:
     frame, outer = t.frame, t.frame.fold
     purpose = None if frame.ours or frame.is_tried else _purpose(node, frame.tree)
     fold = Fold(frame, private=False) if purpose else outer
-    [first, *_], found = node.body, t.ir.variable("i1") if purpose == "find" else None
+    (tests, action), found = _action(node.body), t.ir.variable("i1") if purpose == "find" else None
 
     def turn(item: Value) -> None:
         site, frame.fold = t.flow.site, outer
@@ -120,20 +131,24 @@ def _for(t: Translator, node: ast.For) -> None:
         if not (purpose and fold and fold.unordered):
             with _step(t, outer if outer and outer.frame is frame else None):
                 _body(t, node, broken)
-        elif isinstance(first, ast.AugAssign):
-            _augmented(t, first, fold)
-        elif isinstance(first, ast.If):  # no item is passed over, as Python may come to it first and raise
+        else:
             t.masks.require_none()
-            t.flow.branch(condition(t, first.test), lambda: t.ir.do(f"store i1 true, ptr {found}"), lambda: None)
+            _guarded(t, tests, take)
         frame.fold = fold
+
+    def take() -> None:
+        if isinstance(action, ast.AugAssign):
+            _augmented(t, action, fold)
+        else:  # no item is passed over, as Python may come to it first and raise
+            t.ir.do(f"store i1 true, ptr {found}")
 
     def run() -> None:
         if found:
             t.ir.do(f"store i1 false, ptr {found}")
         iterate(t, source, t.resuming(turn), _changing(t, node))
         frame.fold = outer
-        if found and fold and fold.unordered and isinstance(first, ast.If):
-            t.branch(t.ir.boolean(t.ir.emit(f"load i1, ptr {found}")), lambda: t.execute(first.body), lambda: None)
+        if found and fold and fold.unordered and action:
+            t.branch(t.ir.boolean(t.ir.emit(f"load i1, ptr {found}")), lambda: t.execute([action]), lambda: None)
 
     source = t.evaluate(node.iter)
     frame.fold = fold
@@ -141,6 +156,31 @@ def _for(t: Translator, node: ast.For) -> None:
         _finish(t, node, broken, run)
     finally:
         frame.fold = outer
+
+
+def _action(body: list[ast.stmt]) -> tuple[list[ast.expr], ast.stmt | None]:
+    """Return the one statement that a loop's body comes down to, if any, with the tests under which it runs."""
+    match body:
+        case [ast.If(test=test, body=inner, orelse=[])]:
+            tests, action = _action(inner)
+            return [test, *tests], action
+        case [ast.If(test=test, body=[ast.Continue()], orelse=[]), *rest]:
+            tests, action = _action(rest)
+            return [_negated(test), *tests], action
+    return [], body[0] if len(body) == 1 else None
+
+
+@functools.lru_cache(maxsize=1024)
+def _negated(test: ast.expr) -> ast.expr:
+    """A node is a site, so it must be the same in each pass."""
+    return ast.copy_location(ast.UnaryOp(ast.Not(), test), test)
+
+
+def _guarded(t: Translator, tests: list[ast.expr], work: Callable[[], None]) -> None:
+    if tests:
+        t.flow.branch(condition(t, tests[0]), lambda: _guarded(t, tests[1:], work), lambda: None)
+    else:
+        work()
 
 
 @contextlib.contextmanager
@@ -154,21 +194,35 @@ def _step(t: Translator, fold: Fold | None) -> Iterator[None]:
 
 
 def _purpose(loop: ast.For, function: ast.AST) -> Literal["count", "find"] | None:
-    """Tell whether a loop only counts up or down, or only looks for a reason to return one constant.
+    """Tell whether a loop only adds up or gathers bits, or only looks for a reason to return one constant.
 
     The order of its items cannot matter to either, so long as nothing else changes.
     """
     targets = {name.id for name in ast.walk(loop.target) if isinstance(name, ast.Name)}
-    others = (node for node in ast.walk(function) if isinstance(node, ast.For) and targets <= local_names(node))
-    inside = {node for other in others for part in (other.target, *other.body) for node in ast.walk(part)}
+    scopes = (part for node in ast.walk(function) if node is not function for part in _rebinding(node, targets))
+    inside = {node for part in scopes for node in ast.walk(part)}
     if any(isinstance(node, ast.Name) and node.id in targets and node not in inside for node in ast.walk(function)):
         return None  # the last item is used
-    match loop.body:
-        case [ast.If(test=test, body=[ast.Return(value=ast.Constant())], orelse=[])] if not _has(test, ast.NamedExpr):
+    if _has(loop, ast.NamedExpr):
+        return None
+    match _action(loop.body)[1]:
+        case ast.Return(value=ast.Constant()):
             return "find"
-        case [ast.AugAssign(target=target, op=ast.Add() | ast.Sub(), value=ast.Constant(value=int()))]:
-            return None if _has(target, ast.NamedExpr) or getattr(target, "id", None) in targets else "count"
+        case ast.AugAssign(target=target, op=ast.Add() | ast.Sub() | ast.BitOr() | ast.BitAnd() | ast.BitXor()):
+            return None if getattr(target, "id", None) in targets else "count"
     return None
+
+
+def _rebinding(node: ast.AST, names: set[str]) -> list[ast.AST]:
+    """Return the parts of a loop, a comprehension or a lambda in which it has given some names values of its own."""
+    if isinstance(node, ast.For) and names <= local_names(ast.Expr(node.target)):
+        return [node.target, *node.body]
+    if isinstance(node, ast.Lambda) and names <= local_names(node):
+        return [node.body]
+    if isinstance(node, Comprehension) and names <= local_names(as_generator(node)):
+        first = node.generators[0]
+        return [*(part for part in ast.iter_child_nodes(node) if part is not first), first.target, *first.ifs]
+    return []
 
 
 def _has(tree: ast.AST, kind: type) -> bool:

@@ -18,6 +18,7 @@ from backtrack.compiler.stdlib.intrinsics import (
     extreme,
     has_own,
     in_advance,
+    includes,
     initialize,
     is_array,
     is_known,
@@ -257,9 +258,9 @@ def _extreme(greatest: bool, arguments: tuple[Any, ...], key: Any, default: Any)
     any_order()
     best: Any = None
     for item in items:
-        if key is not None or not _has_no_ties(item):
+        rank = item if key is None else in_advance(key, item) if met_a_set() else key(item)
+        if not _settles(rank, item):
             depends_on_order()
-        rank = item if key is None else key(item)
         if best is None or (rank > best[1] if greatest else rank < best[1]):
             best = item, rank
     if best is not None:
@@ -280,6 +281,11 @@ def _has_no_ties(item: Any) -> Any:
     return consists_of(item, int, str, tuple) and not mixes_numbers(item)
 
 
+def _settles(rank: Any, item: Any) -> Any:
+    """Tell whether items of equal rank cannot be told apart, as under the key `(degree[v], v)`."""
+    return _has_no_ties(item) and consists_of(rank, int, str, tuple) and includes(rank, item)
+
+
 def _first(pair: Any) -> Any:
     return pair[0]
 
@@ -288,13 +294,18 @@ def sorted_(items: Any, *, key: Any = None, reverse: bool = False) -> list[Any]:
     any_order()
     listed = []
     for item in items:
-        if key is not None or not _has_no_ties(item):
+        if key is None and not _has_no_ties(item):
             depends_on_order()
         listed.append(item)
     if key is None:
         _sort(listed, lambda item: item, reverse)
         return listed
-    pairs = [(key(item), item) for item in listed]
+    pairs = []
+    for item in listed:
+        rank = in_advance(key, item) if met_a_set() else key(item)
+        if not _settles(rank, item):
+            depends_on_order()
+        pairs.append((rank, item))
     _sort(pairs, _first, reverse)
     return [pair[1] for pair in pairs]
 

@@ -74,6 +74,7 @@ is_known = _intrinsic("(value): whether it is a constant integer, or a tuple of 
 is_number = _intrinsic("(value): whether it is a number, of Python's or of numpy's")
 is_vector = _intrinsic("(value): whether it stands for many candidates, which are filtered at once")
 consists_of = _intrinsic("(value, *classes): whether it and all in it have these classes, numpy's numbers included")
+includes = _intrinsic("(value, other): whether all parts of the other are, unchanged, parts of the value")
 has_own = _intrinsic("(value, name): whether it has a method that the user wrote")
 is_numpy = _intrinsic("(number): whether it is one of numpy's")
 is_array = _intrinsic("(value): whether it is a numpy array, or a part of one")
