@@ -7,6 +7,7 @@ import pytest
 import backtrack
 from backtrack.errors import Bailout
 from tests.compiler.direct import call, load
+from tests.samples.written import module
 
 TOP = """
 import bisect, dataclasses, heapq, operator
@@ -189,3 +190,25 @@ def test_what_only_python_knows_is_left_to_it(text):
 def test_a_refusal_gives_its_cause(text, named):
     with pytest.raises(backtrack.NotCompilable, match=named):
         call(case_of(text)(), 1)
+
+
+LINKED = """
+    class Node:
+        seen = 0
+    class Walks(backtrack.Problem):
+        depth = 8
+        def initialize(self):
+            self.nodes = [Node() for _ in range(6)]
+            for node in self.nodes: node.all = self.nodes
+        def load(self, v): return self.nodes[v].seen + (v and self.load(v // 2) + self.load(v // 3))
+        def domain(self, x): return range(len(self.nodes[0].all))
+        def holds(self, x, v): return self.load(v) % 3 != 2
+        def update(self, x, v): self.nodes[v].seen += 1
+        def downdate(self, x, v): self.nodes[v].seen -= v != 3
+"""
+
+
+def test_objects_that_are_not_put_back_are_noticed():
+    plugin = module(LINKED).Walks
+    assert backtrack.count(plugin(), engine="native", workers=1) == backtrack.count(plugin(), engine="python")
+    assert not backtrack.explain(plugin()).parallel

@@ -38,6 +38,18 @@ class Inexact(tuple[Any, ...]):
     """Stands for a value that Python would hold in another class. It is fit to be compared, but not to be used."""
 
 
+class Reference(Inexact):
+    """Stands for an object: its address, and a list of its attributes, which may lead back to it."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Reference) and self[0] == other[0]
+
+    def __hash__(self) -> int:
+        return hash(self[0])
+
+    __ne__ = object.__ne__
+
+
 class Exporter:
     """Gives mutable sequences as lists, and tables as sets and dictionaries. What was one container stays one."""
 
@@ -94,7 +106,7 @@ class Exporter:
             if address not in self._containers:  # it is filled later, as it may lead back to itself
                 self._containers[address] = []
                 self._pending.append((self._containers[address], address, kind.items[0].inner[0]))
-            return Inexact([self._containers[address]])
+            return Reference([address, self._containers[address]])
         items = [self._build(item, parts) for item in kind.items]
         if issubclass(kind.cls, tables.Table):
             return self._table(kind.cls, dict(zip(kind.names, items)))
