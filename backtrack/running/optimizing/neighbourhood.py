@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from backtrack.engines.goal import Optimize
@@ -14,28 +15,31 @@ from backtrack.engines.tiering import SLICE
 from backtrack.errors import Bailout, NotCompilable, OutOfRoom
 from backtrack.introspect.copying import clone
 from backtrack.results import Best
-from backtrack.running.monitor import Monitor
 
 if TYPE_CHECKING:
     from backtrack.compiler.runtime.instance import Instance
     from backtrack.engines.native.local_search import NativeLocalSearch
 
 
+COMPILING, COMPILING_RATIO = 0.5, 1.5
+"""It may take these seconds to compile, and so many times those of the search in order, whose code may be cached."""
 MOST_GARBAGE = 1 << 26
 """The bytes that compiled code may take from its heap before it starts anew."""
 
 
 class Neighbourhood:
-    """A local search on a copy of the problem. It is interpreted until it has lasted as long as compiling takes."""
+    """A local search on a copy of the problem. It is interpreted until the search can afford to compile it."""
 
-    def __init__(self, search: Search, goal: Optimize, depth: int, monitor: Monitor) -> None:
-        """The search must be idle."""
+    def __init__(self, search: Search, goal: Optimize, depth: int, called_off: Callable[[], bool]) -> None:
+        """The search must be idle. `called_off` tells a compiled hook that takes long to give up."""
         search.state.rewind()
         self._state = State(clone(search.state.problem, search.state.history.reach.names))
-        self._goal, self._depth, self._monitor = goal, depth, monitor
+        self._goal, self._depth, self._called_off = goal, depth, called_off
         self._prefix, self._tiering = search.prefix, search.tiering
         self.seconds = 0.0
         """The time that it has run. Compiling is not counted."""
+        self.credit = 0.0
+        """The seconds that compiling may take."""
         self._compiles = True
         self._instance: Instance | None = None
         self._local: PythonLocalSearch | NativeLocalSearch | None = None
@@ -45,7 +49,7 @@ class Neighbourhood:
     def step(self, best: Best | None) -> Best | None:
         """Run one slice, and return the best solution that it has. It starts anew if another search has a better."""
         if self._compiles and not self._instance and self._tiering.compiled:
-            may_compile = self._tiering.compiling_seconds < min(self.seconds, self._monitor.seconds_left / 2)
+            may_compile = COMPILING + COMPILING_RATIO * self._tiering.compiling_seconds < self.credit
             if may_compile or not self._starts:
                 self._compile(may_compile)
         started = time.perf_counter()
@@ -68,7 +72,7 @@ class Neighbourhood:
             return PythonLocalSearch(self._state, self._goal, self._depth, floor, start, seed)
         from backtrack.engines.native.local_search import NativeLocalSearch
 
-        return NativeLocalSearch(self._instance, floor, start, seed, self._monitor.expired)
+        return NativeLocalSearch(self._instance, floor, start, seed, self._called_off)
 
     def _compile(self, may_compile: bool) -> None:
         from backtrack.engines.native.kernels.local_search import LocalSearchKernel

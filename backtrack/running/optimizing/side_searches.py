@@ -26,7 +26,7 @@ class SideSearches:
     def __init__(self, search: Search, goal: Optimize, bound: Any, depth: int, share: float, monitor: Monitor) -> None:
         self._started = time.perf_counter()
         self._goal, self._share, self._monitor = goal, share, monitor
-        self._neighbourhood = Neighbourhood(search, goal, depth, monitor)
+        self._neighbourhood = Neighbourhood(search, goal, depth, monitor.expired)
         self._targets = None if bound is None else Targets(search, goal, bound, monitor.expired)
         self._away = self._spent = time.perf_counter() - self._started
         """The seconds in which the search in order has waited, and those of them that were not for the compiler."""
@@ -50,6 +50,8 @@ class SideSearches:
     def take_turn(self, best: Best | None) -> Best | None:
         """Return a solution that is better than the best, if one turns up."""
         started, spent, better = time.perf_counter(), self._seconds, None
+        # In all, the search in order is to wait no longer than it has worked.
+        self._neighbourhood.credit = min(self._monitor.seconds - 2 * self._away, self._monitor.seconds_left)
         while time.perf_counter() < started + TURN and self._may_gain(best) and not self._monitor.expired():
             side: Any = self._neighbourhood
             if best and self._targets and self._targets.can_aim(best):
