@@ -13,13 +13,14 @@ import heapq
 import itertools
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from types import CellType
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, Unpack
 
 import attrs
 
 from backtrack.engines.tiering import PROCESSES_AFTER
 from backtrack.errors import NotDistributable, Timeout
-from backtrack.introspect.objects import is_plain, walk
+from backtrack.introspect.objects import attributes, is_plain, walk
 from backtrack.introspect.origins import is_users
 from backtrack.introspect.reach import Reach
 from backtrack.introspect.snapshot import is_code, watch
@@ -54,13 +55,10 @@ def each(verb: Callable[..., T], problems: Iterable[Problem], **options: Unpack[
     """
     given, problems = Options.of("each", options), list(problems)
     alone = len(problems) < 3 or given.workers == 1 or given.executor is not None or given.checkpoint is not None
-    changed = [] if alone else [watch(reach.shared) for reach in _reaches(problems)]
     workers: _Workers | None = None
     total = longest = 0.0
     with contextlib.ExitStack() as stack:
         for number, problem in enumerate(problems):
-            if not alone and any(test() for test in changed if test):  # a later search may depend on an earlier one
-                alone = True
             found: tuple[T] | None = None
             try:
                 if workers and not alone:
@@ -104,8 +102,9 @@ class _Workers:
         """A heap of the numbers that no worker has."""
         self._running: dict[Future[_Reply], list[int]] = {}
         self._results: dict[int, tuple[Any] | None] = {}
-        signatures = {type(reach.subject): _signature(reach) for reach in _reaches(problems)}
-        held = [thing for thing, _ in walk(_examples(problems), {}).values()]
+        reaches = list(_reaches(problems))
+        signatures, self._watches = set(map(_signature, reaches)), [watch(reach.shared) for reach in reaches]
+        held = [thing for thing, _ in walk([reach.subject for reach in reaches], {}).values()]
         self._code = [it for it in {it if is_code(it) else type(it) for it in held} if is_users(it)]
         """What a worker unpacks only once. Functions that came anew with each job would be compiled anew."""
         if self._width == 1:
@@ -116,6 +115,8 @@ class _Workers:
 
     def take(self, number: int) -> tuple[Any] | None:
         """Return a problem's result in a tuple, or None if it is for the caller to find."""
+        if any(changed() for changed in self._watches if changed):
+            raise NotDistributable("a global has changed, so a later search may depend on an earlier one")
         with _distributing():
             self._collect(timeout=0)
             if len(self._results) < MOST_AHEAD:
@@ -185,7 +186,7 @@ def _perform(common: bytes, package: bytes) -> _Reply:
                 results[-1] = (result,)
         if time.perf_counter() - started > 4 * JOB:
             break
-    if any(_signature(reach) != signatures[type(reach.subject)] for reach in _reaches(problems)):
+    if any(_signature(reach) not in signatures for reach in _reaches(problems)):
         raise NotDistributable("a global holds something else than it does for the caller")
     return _Reply(results, lazy, time.perf_counter() - started)
 
@@ -196,15 +197,19 @@ def _is_plain(result: Any) -> bool:
     return is_plain(attrs.astuple(result) if attrs.has(type(result)) else result)
 
 
-def _examples(problems: Sequence[Problem]) -> Iterable[Problem]:
-    """Return one problem of each plugin."""
-    return {type(problem): problem for problem in problems}.values()
-
-
 def _reaches(problems: Sequence[Problem]) -> Iterator[Reach]:
-    """Yield what the hooks of each plugin among the problems can reach."""
-    for problem in _examples(problems):
+    """Yield what the hooks can reach, once for all the problems that hold the same code."""
+    for problem in {_code_in(problem): problem for problem in problems}.values():
         yield Reach(problem, ["initialize", "depth", *SEARCH_HOOKS], SPARE_HOOKS)
+
+
+def _code_in(problem: Problem) -> frozenset[Any]:
+    """Return a problem's class, and the functions and classes of all that it holds."""
+    held = walk(attributes(problem).values(), {}).values()
+    for thing, inside in held:
+        if type(thing) is CellType and not all(is_plain(it) or is_code(it) for it in inside):
+            raise NotDistributable("a closure holds something that the caller may expect to change")
+    return frozenset([type(problem), *(it if is_code(it) else type(it) for it, _ in held)])
 
 
 def _signature(reach: Reach) -> str:

@@ -80,3 +80,19 @@ def test_a_few_short_searches_start_no_process(monkeypatch):
     monkeypatch.undo()
     monkeypatch.setattr(processes, "start_processes", pytest.fail)
     assert list(backtrack.each(backtrack.count, map(Queens, range(1, 7)), workers=2)) == [1, 0, 0, 2, 10, 4]
+
+
+@attrs.define
+class Calls(Bits):
+    function: object
+
+    def initialize(self):
+        self.function(self.depth)
+
+
+def test_a_function_that_only_a_later_problem_holds_is_called_at_home(capsys):
+    found = []
+    for function in print, lambda depth: found.append(depth):
+        problems = [Calls(depth, function if depth == 5 else abs) for depth in (1, 1, 1, 1, 1, 5, 1)]
+        assert list(backtrack.each(backtrack.count, problems, workers=2)) == [2, 2, 2, 2, 2, 32, 2]
+    assert (capsys.readouterr().out, found) == ("5\n", [5])
