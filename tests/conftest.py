@@ -36,7 +36,6 @@ def pytest_sessionstart(session):
 
 def pytest_collection_finish():
     """Keep the garbage collector from going over the tests and their libraries again and again."""
-    gc.freeze()
     gc.set_threshold(10_000)
 
 
