@@ -378,7 +378,8 @@ class Search:
         name, unbalanced = type(self.spec.problem).__name__, isinstance(bailout, Unbalanced)
         if unbalanced and self.reorders:
             raise HistoryDependent("its domain is a set, and its state is not put back as it was", anew=True)
-        if (deeper := str(bailout) == TOO_DEEP and self.spec.levels < DEEPEST) or isinstance(bailout, OutOfRoom):
+        grows = isinstance(bailout, OutOfRoom) and (not bailout.needs or self.tiering.can_afford_compiling())
+        if (deeper := str(bailout) == TOO_DEEP and self.spec.levels < DEEPEST) or grows:
             needs = self.spec.needs.union(getattr(bailout, "needs", ()))
             self.spec, self._native = self.spec._replace(levels=self.spec.levels << 4 * deeper, needs=needs), None
             self._tier_up(may_compile=True)

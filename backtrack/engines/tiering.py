@@ -8,6 +8,7 @@ Nothing here runs a search or reads a clock. It is told what has happened, and a
 """
 
 import enum
+import math
 import weakref
 from typing import Literal
 
@@ -24,6 +25,8 @@ LONGEST_DIVE = 0.5
 """The same for a search that has only gone down through lazy domains, which compiled code would list in full."""
 SET_UP = 0.00015
 """Searches that the interpreter finishes in these seconds are over before compiled code could be given the state."""
+FREE_COMPILING = 2.0
+"""The seconds that compiling may take beyond those of the search itself, if its integers keep growing wider."""
 SHORTEST_BACKOFF = 0.001
 LONGEST_STRETCH = 2.0
 """After these seconds compiled code is stopped and loaded again, because a bailout repeats all since the last load."""
@@ -76,6 +79,7 @@ class Tiering:
         self._lead = 0  # the nodes of compiled code, less those of the backoffs
         self._in_tier = 0.0
         self._backoff = 0.0
+        self._credit = math.inf if engine == "native" else FREE_COMPILING
 
     @property
     def compiled(self) -> bool:
@@ -102,6 +106,9 @@ class Tiering:
         if self.tier is not Tier.INTERPRETING:
             return False
         return self._in_tier >= LONGEST_DIVE if diving else max(self._in_tier, self._record.interpreted) >= WARM_UP
+
+    def can_afford_compiling(self) -> bool:
+        return self._credit + self.seconds > 0
 
     def backoff_is_over(self) -> bool:
         return self.tier is Tier.BACKING_OFF and self._in_tier >= self._backoff
@@ -132,6 +139,7 @@ class Tiering:
         self._looked = True
 
     def tier_up(self, newly_compiled: bool = False, seconds: float = 0.0) -> None:
+        self._credit -= seconds
         self._record.compiling = max(self._record.compiling, seconds)
         self._record.compiles = self._looked = True
         if newly_compiled:

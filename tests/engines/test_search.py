@@ -159,3 +159,18 @@ def test_code_that_is_at_hand_is_used_after_a_tiny_search_too(cold, monkeypatch)
     backtrack.count(Queens(1), engine="native")
     monkeypatch.setattr(tiering, "WARM_UP", 1e9)
     assert backtrack.profile(Queens(10)).engine == "native"
+
+
+def test_ever_wider_integers_are_compiled_only_as_the_search_repays_it(cold, monkeypatch):
+    class Powers(traps.Digits):
+        def holds(self, x, value):
+            return (value + 2) ** (400 * len(x)) % 7 > 0
+
+    monkeypatch.setattr(tiering, "WARM_UP", 0)
+    monkeypatch.setattr(tiering, "FREE_COMPILING", -60)
+    search = Search(SearchSpec(Powers(4), Count()))
+    search.load(search.whole)
+    while not search.done:
+        search.step()
+    assert search.solutions == 4**4
+    assert "63 bits" in search.tiering.reason
