@@ -17,7 +17,7 @@ exclude_patterns = ["_site", "**/.ipynb_checkpoints"]
 
 myst_heading_anchors = 4
 myst_update_mathjax = False
-smartquotes_action = "D"  # dashes only: a docstring's "auto" is a Python string, and keeps its straight quotes
+smartquotes = False  # it would turn the -- of an option into a dash
 
 nb_execution_mode = "force"
 nb_execution_in_temp = True
