@@ -4,6 +4,7 @@ import enum
 import numbers
 import operator
 from collections.abc import Callable, Hashable, Sequence
+from types import CodeType
 from typing import Any
 
 from backtrack.engines.history import History
@@ -91,7 +92,7 @@ class Freezer:
             return id(cls), id(thing)
         held = shallow_copy(thing)
         if held is None:
-            if is_code(thing):
+            if is_code(thing) or cls is CodeType:
                 return id(cls), id(thing)
             raise Unmergeable(f"its state has a {cls.__name__}, which cannot be compared", unsafe=True)
         if not isinstance(thing, tuple | frozenset):  # of what can change, it matters which objects are one
