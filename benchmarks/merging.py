@@ -20,7 +20,11 @@ from tests.samples.merging import CASES, CLOSE, NONE, OPEN, SOURCE, Dominoes, Ro
 from tests.samples.natural import Domino
 
 TILINGS = 53_060_477_521_960_000
-PATHS = {13: 64528039343270018963357185158482118, 14: 69450664761521361664274701548907358996488}
+PATHS = {
+    12: 182413291514248049241470885236,
+    13: 64528039343270018963357185158482118,
+    14: 69450664761521361664274701548907358996488,
+}
 COLOURINGS = {6: 101_596_896, 10: 508_279_521_493_590_763_140}
 
 GROWTH = """
@@ -34,9 +38,10 @@ print(backtrack.count(TunedPaths({n}), merge=True, engine="native", workers=1, m
 GRAPHILLION = """
 import os; os.environ["OMP_NUM_THREADS"] = "1"
 from graphillion import GraphSet, tutorial
-GraphSet.set_universe(tutorial.grid(12, 12))
-print(GraphSet.paths(1, 169).len())
+GraphSet.set_universe(tutorial.grid(11, 11), traversal="as-is")
+print(GraphSet.paths(1, 144).len())
 """
+OURS = "import backtrack, tests.samples.merging as it; print(backtrack.count(it.RookPaths(12), workers=1))"
 
 
 @attrs.define
@@ -136,11 +141,16 @@ def paths() -> Iterator[Figure]:
     yield Figure("`RookPaths` over C", plain / c.cpu_seconds, "×", at_most=2)
     yield Figure("C over `TunedPaths`", c.cpu_seconds / tuned, "×", at_least=2)
     yield Figure("memory of the states of `TunedPaths`", growth(13, None)[0] / 1e6, "MB", at_most=c.megabytes)
+
+
+def graphillion() -> Iterator[Figure]:
+    """It builds the whole diagram, which takes gigabytes for 13×13 points."""
     if importlib.util.find_spec("graphillion"):
-        peer = fresh(sys.executable, "-c", GRAPHILLION)
-        check(int(peer.output), PATHS[13])
-        yield Figure("Graphillion", peer.cpu_seconds)
-        yield Figure("its memory", peer.megabytes, "MB")
+        for name, code in ("Graphillion", GRAPHILLION), ("`RookPaths`", OURS):
+            run = fresh(sys.executable, "-c", code)
+            check(int(run.output), PATHS[12])
+            yield Figure(f"paths across 12×12 points, a whole process of {name}", run.cpu_seconds)
+            yield Figure("its memory", run.megabytes, "MB")
 
 
 def cores() -> Iterator[Figure]:
@@ -177,7 +187,7 @@ def looking() -> Iterator[Figure]:
 
 
 def figures(long: bool) -> Iterator[Figure]:
-    for part in cases, colourings, paths, cores, memory, looking:
+    for part in cases, colourings, paths, graphillion, cores, memory, looking:
         yield from part()
 
 

@@ -23,7 +23,7 @@ from backtrack.engines.native.kernels.expansion import (
     SUMS,
     ExpansionKernel,
 )
-from backtrack.engines.native.kernels.table import HALF, LIMB, WORD
+from backtrack.engines.native.kernels.table import HALF, LIMB, OVERRUN, WORD
 from backtrack.engines.native.kernels.undo import AMPLE
 from backtrack.engines.native.programs import instance_for, poll_for, require_private
 from backtrack.engines.python.state import State
@@ -72,7 +72,7 @@ class NativeExpander:
         yield from (self._in_threads if in_threads else self._on_the_spot)(iter(blocks), settings)
 
     def insert(self, block: bytearray) -> bytearray:
-        return self._table.insert(block, len(block) // (2 * WORD))[0]
+        return self._table.insert(memoryview(block + bytes(OVERRUN))[:-OVERRUN], len(block) // (2 * WORD))[0]
 
     def take(self) -> list[memoryview]:
         return self._table.take()

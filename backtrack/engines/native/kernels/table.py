@@ -21,8 +21,10 @@ LOW_HALF = (1 << HALF) - 1
 LIMB = 62
 """The bits of a count that one word holds."""
 HASH_BITS = 31
-BATCH = 32
+BATCH = 128
 """So many records are looked up together, so that their waits for memory overlap."""
+OVERRUN = 4 * WORD
+"""The bytes that may be read from the start of a record, however short it is."""
 
 
 class TableKernel:
@@ -85,8 +87,8 @@ class TableKernel:
             set_word(self.slots + WORD * slot, entry)
             for word in (0, 1, 2, 3):  # most records are short, and what is copied past the end does no harm
                 set_word(self.end + WORD * word, word_at(record + WORD * word))
-            if size > 4 * WORD:
-                copy(self.end + 4 * WORD, record + 4 * WORD, size - 4 * WORD)
+            if size > OVERRUN:
+                copy(self.end + OVERRUN, record + OVERRUN, size - OVERRUN)
             self.end += size
             self.size += 1
         else:
