@@ -38,10 +38,10 @@ print(backtrack.count(TunedPaths({n}), merge=True, engine="native", workers=1, m
 GRAPHILLION = """
 import os; os.environ["OMP_NUM_THREADS"] = "1"
 from graphillion import GraphSet, tutorial
-GraphSet.set_universe(tutorial.grid(11, 11), traversal="as-is")
-print(GraphSet.paths(1, 144).len())
+GraphSet.set_universe(tutorial.grid(12, 12), traversal="as-is")
+print(GraphSet.paths(1, 169).len())
 """
-OURS = "import backtrack, tests.samples.merging as it; print(backtrack.count(it.RookPaths(12), workers=1))"
+OURS = "import backtrack, tests.samples.merging as it; print(backtrack.count(it.RookPaths(13), workers=1))"
 
 
 @attrs.define
@@ -144,12 +144,11 @@ def paths() -> Iterator[Figure]:
 
 
 def graphillion() -> Iterator[Figure]:
-    """It builds the whole diagram, which takes gigabytes for 13×13 points."""
     if importlib.util.find_spec("graphillion"):
         for name, code in ("Graphillion", GRAPHILLION), ("`RookPaths`", OURS):
             run = fresh(sys.executable, "-c", code)
-            check(int(run.output), PATHS[12])
-            yield Figure(f"paths across 12×12 points, a whole process of {name}", run.cpu_seconds)
+            check(int(run.output), PATHS[13])
+            yield Figure(f"paths across 13×13 points, a whole process of {name}", run.cpu_seconds)
             yield Figure("its memory", run.megabytes, "MB")
 
 

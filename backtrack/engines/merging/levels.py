@@ -46,7 +46,7 @@ class Boundary(NamedTuple):
 
 
 class BreadthFirst:
-    """Searches the tree below a prefix. Draw from `steps` until it ends, and then ask for `statistics`."""
+    """Searches the tree below a prefix. Draw from `steps` until it is `done`, and then ask for `statistics`."""
 
     def __init__(self, expander: Expander, plan: Plan, prefix: tuple[Any, ...]) -> None:
         self.expander, self.plan, self.floor = expander, plan, len(prefix)
@@ -60,6 +60,7 @@ class BreadthFirst:
         self.covered = 0.0
         """About how many nodes the children so far stand for."""
         self.graph = Graph(prefix, weighted=not plan.goal.lists) if plan.goal.ranks else None
+        self.done = False
         self.sums = Sums()
         self._earlier: Sums | None = None
         """The sums before the level that is being visited, for as long as its states are whole."""
@@ -96,6 +97,8 @@ class BreadthFirst:
                 yield from self._next_level()
         if self.graph:
             yield from self.graph.evaluate()
+        self.done = True
+        yield
 
     def _next_level(self) -> Iterator[None]:
         expander, level, earlier = self.expander, len(self.levels) - 1, self.edges

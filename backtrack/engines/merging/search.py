@@ -95,7 +95,8 @@ class MergedSearch:
             levels.resume(saved)
             self.levels = levels
         started = time.perf_counter()
-        if next(self.levels.steps, True):
+        next(self.levels.steps)
+        if self.levels.done:
             state.follow(self._prefix)
             sums = self.levels.statistics(state)
             self.statistics = attrs.evolve(sums, native_nodes=sums.nodes * self.compiled)
