@@ -24,8 +24,8 @@ from problems.model.network import (
     Term,
 )
 
-FIXED, BOUND, ANY = range(3)
-"""What can happen to a variable: it comes down to one value, it loses its least or greatest, or it loses any."""
+ANY, BOUND, FIXED = range(3)
+"""What can happen to a variable: it loses any value, it loses its least or greatest, or it comes down to one."""
 
 _REVERSED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
@@ -205,7 +205,10 @@ class Propagators:
             step = abs(coefficient)
             if step * (high - low) > min(rise, fall):
                 up, down = (rise, fall) if coefficient > 0 else (fall, rise)
-                self.domains.restrict(variable, high - down // step, low + up // step)
+                if step == 1 and high - low < WINDOW:  # the usual case, which needs only the mask
+                    self.domains.keep(variable, _below(up + 1) & ~_below(high - low - down))
+                else:
+                    self.domains.restrict(variable, high - down // step, low + up // step)
 
     def table(self, terms: range, column: int, stop: int) -> None:
         """The terms have the values of some row. The rows come in blocks, with a bit for each row."""
@@ -300,6 +303,11 @@ class Propagators:
             for place in bits(mask):
                 if not function([low + place if it == last else domains.low(it) for it in variables]):
                     domains.remove(last, low + place)
+
+
+def _below(place: int) -> int:
+    """Return the mask of the window's bits below a place."""
+    return FULL >> min(max(WINDOW - place, 0), WINDOW)
 
 
 def _shifted(mask: int, places: int) -> int:

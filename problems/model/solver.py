@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from backtrack import bits
 from problems.model.domains import INDEX, NUMBER, WINDOW, Domains
 from problems.model.network import AT_MOST, TRUE, Network
-from problems.model.propagators import ANY, FIXED, Propagators
+from problems.model.propagators import FIXED, Propagators
 
 NONE = 0
 """In place of the variable to branch on, at a solution or a dead end."""
-EVENTS = ANY + 1
+EVENTS = FIXED + 1
 PATIENCE = 30
 """The changes at one node, for each variable, after which only a variable that becomes fixed wakes anything.
 
@@ -36,7 +36,7 @@ class Solver:
         for variable, event, propagator in self.propagators.watches:
             watchers[EVENTS * variable + event].append(propagator)
         self.watchers = array("I", itertools.chain.from_iterable(watchers))
-        """For each variable, the propagators that wait for each event in turn. An event implies those after it."""
+        """For each variable, the propagators that wait for each event in turn. An event implies those before it."""
         self.firsts = array("I", itertools.accumulate(map(len, watchers), initial=0))
         self.decisions = array("I", sorted(network.decisions, key=self.degree, reverse=True))
         self.orders = [*orders(network), *_EXTREMES]
@@ -98,9 +98,9 @@ class Solver:
         for change in range(mark, len(self.domains.trail)):
             variable, (old_low, old_high, _) = self.domains.trail[change]
             low, high, _ = self.domains.current[variable]
-            event = ANY - (high - low < old_high - old_low) - (low == high)
+            event = (high - low < old_high - old_low) + (low == high)
             if patient or event == FIXED:
-                for place in range(self.firsts[EVENTS * variable + event], self.firsts[EVENTS * variable + EVENTS]):
+                for place in range(self.firsts[EVENTS * variable], self.firsts[EVENTS * variable + event + 1]):
                     propagator = self.watchers[place]
                     if not self.queued[propagator]:
                         self.queued[propagator] = True
