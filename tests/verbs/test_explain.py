@@ -3,6 +3,7 @@ import pytest
 import backtrack
 from problems.queens import Queens
 from tests.samples import history
+from tests.samples.reference import Reference
 from tests.samples.written import module
 
 
@@ -59,3 +60,19 @@ def test_compiled_code_that_always_bails_out_is_reported_as_interpreted():
     for reason in reports[-1].reason, explanation.engine_reason:
         assert "Halves.holds" in reason
         assert "line 6" in reason
+
+
+def test_a_plugin_that_counts_its_tests_is_compiled_in_place():
+    class Counting(history.Forgetful):
+        depth = 4
+
+        def holds(self, x, value):
+            self.last += 1
+            return self.last % 3
+
+        def update(self, x, value):
+            pass
+
+    explanation = backtrack.explain(Counting())
+    assert (explanation.compiled, explanation.parallel) == (True, False)
+    assert backtrack.count(Counting(), engine="native") == Reference(Counting()).count

@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from backtrack.compiler.codegen.builder import Block
 from backtrack.compiler.codegen.ssa import Flow, PendingEdges
-from backtrack.compiler.signals import Unreachable, Unsupported
+from backtrack.compiler.signals import Retry, Unreachable, Unsupported
 from backtrack.compiler.types.types import CHANGED, KEPT, WATCHED, List
 
 Action = Literal["read", "write", "shrink", "create", "bind"]
@@ -47,7 +47,8 @@ class Effects:
     def note_change(self, target: Any) -> None:
         """Note a change of state. In a callback that the kernel has not named as making any, it is a side effect."""
         if self.callback and not self.may_change_state():
-            self._inference.note(self._inference.flags, "side effects")
+            if "side effects" not in self._inference.flags:  # what has been watched so far need not be
+                raise Retry("a change of state here", "side effects")
             if self.tracked is not None:
                 raise Unsupported("a change of state in a generator")
             if "trail" in self._inference.flags:
