@@ -490,7 +490,22 @@ NUMBERS = {
     "a sum with a numpy float": "return sum((1e16, 1.0, -1e16, self.reals[0]))",
 }
 
-CASES = ATTRIBUTES | SPECIAL_METHODS | CALLS | EVALUATION | SET_ORDER | NUMBERS
+GRID = "import networkx\ndef make(): return networkx.grid_2d_graph(2, 2)\n---\n"
+LIBRARY = {
+    **{f"a dictionary of {view}": f"{GRID}return len(dict(self.o.{view}))" for view in ("nodes", "edges", "adj")},
+    "a Counter of nodes": f"{GRID}return collections.Counter(self.o.nodes)[0, 0] == 1",
+    "a union with a defaultdict": "return isinstance(self.table | self.lists, collections.defaultdict)",
+    "a count from a boolean": "return next(itertools.count(a > 0))",
+    "a count from a string": "return next(itertools.count('a'))",
+    "the imaginary part of a numpy float": "return self.reals[a].imag",
+    "the root of a negative float": "try:\n    return math.isqrt(a - 2.5)\nexcept ValueError:\n    return 0",
+    "a number to strip": "return ''.strip(a)",
+    "a number as a format": "return format(a, 0)",
+    "None as a base": "return int('5', None) if a else math.log(2, None)",
+    "None as a number of times": "return next(itertools.repeat(a, None))",
+}
+
+CASES = ATTRIBUTES | SPECIAL_METHODS | CALLS | EVALUATION | SET_ORDER | NUMBERS | LIBRARY
 
 ACCEPTED = {
     "a cache of a pure function": """
@@ -572,6 +587,19 @@ ACCEPTED = {
     "all(v > a for v in self.set), max((v % 3, v) for v in self.set)",
     "a queue": "queue = collections.deque(self.row)\nreturn tuple(queue), tuple(reversed(queue)), queue.count(a)",
     "numpy's numbers": "return self.small[a] == None, tuple([0] * self.small[2]), bool(sum(self.flags) > a)",
+    "a sum of Counters": "return (self.counter + collections.Counter({1: a > 0, 9: True}))[a * a * 2 + 1]",
+    "rows that grow under zip": """
+        rows = [[1], [2]]
+        for pair in zip(*rows):
+            if len(rows[0]) <= a:
+                rows[0].append(1), rows[1].append(1)
+            self.n += 1
+        return self.n""",
+    "a product of no factors": """
+        return len(list(itertools.product((self.row.pop() for _ in range(2)), repeat=a))), len(self.row)""",
+    "selections with many dead ends": """
+        many = itertools.combinations(range(60), 59 + a), itertools.permutations(range(30), 31 + a)
+        return len(list(many[0])), len(list(many[1])), len(list(itertools.product(*[self.row] * 40, [a][:0])))""",
     "a long range": "return sum(v % 3 for v in range(self.n << 40, self.row[0] << 19 + a))",
     **{name: CASES[name] for name in ("a star before another", "a list while it is sorted", "defaults")},
 }

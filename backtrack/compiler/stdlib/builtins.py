@@ -9,6 +9,7 @@ from types import GeneratorType, NoneType
 from typing import Any
 
 from backtrack.compiler.stdlib.intrinsics import (
+    Missing,
     any_order,
     assume_range,
     bail_out,
@@ -36,10 +37,6 @@ from backtrack.compiler.stdlib.numbers import Number
 COMPENSATES = sys.version_info >= (3, 12)
 """Whether `sum` carries the rounding errors of floats along."""
 COMPENSATES_INTEGERS = sys.version_info >= (3, 14)
-
-
-class Missing:
-    """An argument that was left out."""
 
 
 def list_(items: Any = ()) -> list[Any]:
@@ -104,7 +101,7 @@ def zip_(*iterables: Any, strict: bool = False) -> Iterator[tuple[Any, ...]]:
         unsupported("zip with strict")
     if not is_known(iterables):
         rows = in_advance(lambda: [indexable(items) for items in iterables])
-        for index in range(len(rows[0]) if rows else 0):
+        for index, _ in enumerate(item for first in rows[:1] for item in first):  # it may grow meanwhile
             if any(index >= len(row) for row in rows):
                 return
             yield tuple([row[index] for row in rows])

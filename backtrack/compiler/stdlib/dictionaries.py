@@ -3,14 +3,14 @@
 import collections
 import itertools
 import operator
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, Self
 
 import attrs
 
 from backtrack.compiler.signals import SETS_IN_ORDER
-from backtrack.compiler.stdlib.builtins import Missing
 from backtrack.compiler.stdlib.intrinsics import (
+    Missing,
     bail_out,
     forbid_shrinking,
     has_flag,
@@ -87,7 +87,7 @@ class Dict(Table):
         return Dict.__getitem__(self, key)
 
     def update(self, items: Any) -> None:
-        if has_own(items, "keys"):
+        if _has_keys(items) and not isinstance(items, (Dict, ReadOnly)):
             unsupported("an object with its own keys in place of a dictionary")
         for key, value in items.items() if isinstance(items, (Dict, ReadOnly)) else items:
             self[key] = value
@@ -104,6 +104,8 @@ class Dict(Table):
         return Counter(*parts) if isinstance(self, Counter) else Dict(*parts)
 
     def __or__(self, other: Any) -> Any:
+        if isinstance(other, collections.defaultdict):  # whose class the result would have
+            unsupported("| on a defaultdict")
         both = self.copy()
         both.update(unpacked(other))
         return both
@@ -226,7 +228,8 @@ class Counter(Dict):
             unsupported("an operator on a Counter and something else")
         result = counter()
         for key in itertools.chain(self, (key for key in other if key not in self)):
-            if (count := combine(self[key], other[key])) > 0:
+            is_taken_over = combine is operator.add and key not in self  # True stays True
+            if (count := other[key] if is_taken_over else combine(self[key], other[key])) > 0:
                 result[key] = count
         return result
 
@@ -274,8 +277,13 @@ class Counter(Dict):
         return self <= other and self != other
 
 
+def _has_keys(items: Any) -> Any:
+    """Tell whether Python reads something by its keys, as it does the views of a graph."""
+    return isinstance(items, Mapping) or has_own(items, "keys")
+
+
 def _counted(items: Any) -> Any:
-    if isinstance(items, ReadOnly) or has_own(items, "keys"):
+    if _has_keys(items) and not isinstance(items, Dict):
         unsupported("counting a mapping that is no dictionary")
     return items.items() if isinstance(items, Dict) else ((key, 1) for key in items)
 

@@ -61,6 +61,8 @@ def format_(value: Any, spec: str = "") -> Any:
 
 def _format(value: Any, spec: str) -> Any:
     """Know an integer's specifications of the form `5`, `03` and `08b`."""
+    if not isinstance(spec, str):
+        raise TypeError
     if not spec:
         return _str(value)
     if not isinstance(value, int):

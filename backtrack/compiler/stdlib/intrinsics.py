@@ -9,6 +9,10 @@ from backtrack.compiler.types.classes import compared_fields, hashed_by
 F = TypeVar("F", bound=Callable[..., Any])
 
 
+class Missing:
+    """An argument that was left out."""
+
+
 def unchecked(function: F) -> F:
     """Mark a function in which no index is negative or out of bounds and nothing overflows, to leave out the checks."""
     function.unchecked = True  # type: ignore[attr-defined]

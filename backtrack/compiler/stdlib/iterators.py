@@ -3,9 +3,18 @@
 from collections.abc import Iterator
 from typing import Any
 
-from backtrack.compiler.stdlib.builtins import Missing, each, forever
-from backtrack.compiler.stdlib.intrinsics import as_word, bail_out, in_advance, is_in_advance, is_known, unsupported
-from backtrack.compiler.stdlib.numbers import same
+from backtrack.compiler.stdlib.builtins import each, forever
+from backtrack.compiler.stdlib.intrinsics import (
+    Missing,
+    as_word,
+    bail_out,
+    in_advance,
+    is_in_advance,
+    is_known,
+    is_number,
+    unsupported,
+)
+from backtrack.compiler.stdlib.numbers import Number, same
 
 MOST_LOOPS = 6
 """Tuples whose length is a constant up to this are made by nested loops, and held by value."""
@@ -17,13 +26,19 @@ def chain_from(iterables: Any) -> Iterator[Any]:
 
 
 def count(start: Any = 0, /, step: Any = 1) -> Iterator[Any]:
+    if isinstance(start, bool) or not (_is_number(start) and _is_number(step)):
+        unsupported("a count from a boolean, or of anything but numbers")
     for _ in _endless():
         yield start
         start = start + step
 
 
-def repeat(item: Any, /, times: Any = None) -> Iterator[Any]:
-    for _ in _endless() if times is None else range(times):
+def _is_number(thing: Any) -> Any:
+    return is_number(thing) or isinstance(thing, Number)
+
+
+def repeat(item: Any, /, times: Any = Missing) -> Iterator[Any]:
+    for _ in _endless() if times is Missing else range(times):
         yield item
 
 
@@ -121,8 +136,8 @@ def product(*iterables: Any, repeat: int = 1) -> Iterator[tuple[Any, ...]]:
     if repeat < 0:
         raise ValueError
     if is_known(iterables) and is_known(repeat) and len(iterables) * repeat <= MOST_LOOPS:
-        return _nested_product(_repeated(each(list, iterables), repeat))
-    return _long_product([list(items) for items in iterables] * repeat)
+        return _nested_product(_repeated(each(list, iterables) if repeat else (), repeat))
+    return _long_product([list(items) for items in iterables if repeat] * repeat)
 
 
 def _repeated(items: tuple[Any, ...], times: int) -> tuple[Any, ...]:
@@ -139,12 +154,14 @@ def _nested_product(factors: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
 
 
 def _long_product(factors: list[list[Any]]) -> Iterator[tuple[Any, ...]]:
+    if not all(factors):
+        return
     for places in _rows(len(factors), lambda places: 0, lambda places: len(factors[len(places)]), False):
         yield tuple([factor[place] for factor, place in zip(factors, places)])
 
 
 def combinations(items: Any, /, r: int) -> Iterator[tuple[Any, ...]]:
-    return _selections(list(items), r, lambda places: places[-1] + 1 if places else 0, False)
+    return _selections(list(items), r, lambda places: places[-1] + 1 if places else 0, False, 1)
 
 
 def combinations_with_replacement(items: Any, /, r: int) -> Iterator[tuple[Any, ...]]:
@@ -157,13 +174,17 @@ def permutations(items: Any, /, r: Any = None) -> Iterator[tuple[Any, ...]]:
     return _selections(listed, size, lambda places: 0, True)
 
 
-def _selections(items: list[Any], size: int, first: Any, distinct: bool) -> Iterator[tuple[Any, ...]]:
-    """Return the rows of items whose places each start at `first` of the places before."""
+def _selections(items: list[Any], size: int, first: Any, distinct: bool, gap: int = 0) -> Iterator[tuple[Any, ...]]:
+    """Return the rows of items whose places each start at `first` of the places before.
+
+    Each leaves room for the later ones, `gap` apart, so that no time goes into rows that cannot be completed.
+    """
     if as_word(size) < 0:
         raise ValueError
     if is_known(size) and size <= MOST_LOOPS:
         return (each(lambda place: items[place], places) for places in _nested((), size, first, len(items), distinct))
-    rows = _rows(size, first, lambda places: len(items), distinct)
+    stop = 0 if distinct and size > len(items) else len(items)
+    rows = _rows(size, first, lambda places: stop - gap * (size - len(places) - 1), distinct)
     return (tuple([items[place] for place in places]) for places in rows)
 
 

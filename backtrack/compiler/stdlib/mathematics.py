@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from backtrack.compiler.stdlib.intrinsics import bail_out, is_number, is_numpy, libm, unsupported
+from backtrack.compiler.stdlib.intrinsics import Missing, bail_out, is_number, is_numpy, libm, unsupported
 
 FROM_LIBM = ("sqrt", "exp", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "log2", "log10")
 """The functions of one float that Python takes from the C library as they are."""
@@ -24,9 +24,9 @@ def _real(number: Any) -> Any:
     return float(number)
 
 
-def log(number: Any, base: Any = None) -> Any:
+def log(number: Any, base: Any = Missing) -> Any:
     natural = libm("log", _real(number))
-    return natural if base is None else natural / libm("log", _real(base))
+    return natural if base is Missing else natural / libm("log", _real(base))
 
 
 def atan2(y: Any, x: Any) -> Any:
@@ -164,9 +164,9 @@ def comb(n: int, k: int) -> Any:
 
 
 def isqrt(number: int) -> int:
+    number = operator.index(number)
     if number < 0:
         raise ValueError
-    number = operator.index(number)
     if number < 1 << 52:
         return int(math.sqrt(number))
     root = 1 << (number.bit_length() + 1) // 2

@@ -5,6 +5,7 @@ import operator
 from typing import Any
 
 from backtrack.compiler.stdlib.intrinsics import (
+    Missing,
     as_float,
     as_int,
     as_word,
@@ -36,6 +37,8 @@ class FloatMethods:
 
     @property
     def imag(self: Any) -> Any:
+        if is_numpy(self):
+            unsupported("the imaginary part of one of numpy's floats")
         return 0.0
 
     def is_integer(self: Any) -> Any:
@@ -169,14 +172,14 @@ def pow_(base: Any, exponent: Any, modulus: Any = None) -> Any:
     return result
 
 
-def int_(value: Any = 0, /, base: Any = None) -> Any:
+def int_(value: Any = 0, /, base: Any = Missing) -> Any:
     return narrow(value, lambda value: _as_int(value, base))
 
 
 def _as_int(value: Any, base: Any) -> Any:
     if isinstance(value, str):
-        return parse(value, 10 if base is None else operator.index(base))
-    if base is not None:
+        return parse(value, 10 if base is Missing else operator.index(base))
+    if base is not Missing:
         raise TypeError
     return value.__int__() if isinstance(value, Number) else as_int(value)
 

@@ -10,6 +10,7 @@ import attrs
 
 from backtrack.compiler.stdlib import builtins
 from backtrack.compiler.stdlib.intrinsics import (
+    Missing,
     as_word,
     assume_range,
     bail_out,
@@ -77,10 +78,10 @@ def _require_number(wanted: Any) -> None:
         unsupported("looking for anything but a number among numbers")
 
 
-def range_(start: int, stop: Any = builtins.Missing, step: int = 1) -> Range:
+def range_(start: int, stop: Any = Missing, step: int = 1) -> Range:
     if step == 0:
         raise ValueError
-    if stop is builtins.Missing:
+    if stop is Missing:
         return Range(0, as_word(start), 1)
     return Range(as_word(start), as_word(stop), as_word(step))
 
@@ -194,10 +195,10 @@ class Sequence:
         _require_element(self, wanted)
         return sum(int(same(item, wanted)) for item in self)
 
-    def index(self: Any, wanted: Any, start: int = 0, stop: Any = builtins.Missing) -> int:
+    def index(self: Any, wanted: Any, start: int = 0, stop: Any = Missing) -> int:
         _require_element(self, wanted)
         first, end = (0 if is_known(start) and start == 0 else _clamp(as_word(start), 0, len(self), 1)), len(self)
-        for position in range(first, end if stop is builtins.Missing else _clamp(as_word(stop), 0, end, 1)):
+        for position in range(first, end if stop is Missing else _clamp(as_word(stop), 0, end, 1)):
             if same(self[position], wanted):
                 return position
         raise ValueError

@@ -127,14 +127,14 @@ class String:
         return self[: len(self) - len(part)] if self.endswith(_text(part)) else self
 
     def lstrip(self: Any, letters: Any = None) -> Any:
-        start = 0
-        while start < len(self) and _is_among(self[start], letters):
+        start, is_stripped = 0, _among(letters)
+        while start < len(self) and is_stripped(self[start]):
             start += 1
         return self[start:]
 
     def rstrip(self: Any, letters: Any = None) -> Any:
-        stop = len(self)
-        while stop and _is_among(self[stop - 1], letters):
+        stop, is_stripped = len(self), _among(letters)
+        while stop and is_stripped(self[stop - 1]):
             stop -= 1
         return self[:stop]
 
@@ -258,8 +258,10 @@ def _first_space(text: str) -> int:
     return next((place for place, letter in enumerate(text) if letter.isspace()), -1)
 
 
-def _is_among(letter: str, letters: Any) -> bool:
-    return letter.isspace() if letters is None else letter in _text(letters)
+def _among(letters: Any) -> Any:
+    if letters is not None:
+        _text(letters)
+    return lambda letter: letter.isspace() if letters is None else letter in letters
 
 
 def _ascii(text: str) -> Iterator[int]:

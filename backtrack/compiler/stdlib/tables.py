@@ -37,7 +37,9 @@ def digest(key: Any) -> Any:
         return 0
     if is_hashed_by(key, "fields"):
         return digest(compared(key, "__eq__"))
-    if isinstance(key, (float, complex, fractions.Fraction)):  # as 2.0 equals 2, each goes by its floor
+    if isinstance(key, (float, fractions.Fraction)):  # as 2.0 equals 2, each goes by its floor
+        return digest(math.floor(key))
+    if isinstance(key, complex):
         return digest(math.floor(key.real)) + 41 * digest(math.floor(key.imag)) & _MASK
     if isinstance(key, frozenset):
         return sum(narrow(member, digest) for member in key) & _MASK
