@@ -1,5 +1,7 @@
 """Functions, objects and the standard library, against the interpreter. None of this may bail out."""
 
+import subprocess
+import sys
 import textwrap
 
 import pytest
@@ -34,7 +36,8 @@ CASES = {
         RULES = {"+": operator.add, "<": lambda p, q: p - q, ">": lambda p, q: q - p, "m": max}
         ---
         own = [lambda p: -p, abs][a % 2]
-        return tuple(rule(a, 5) for rule in RULES.values()), own(a), max(a, *self.row), divmod(*self.row[1:]), \\
+        return tuple(rule(a, 5) for rule in RULES.values()), own(a), RULES["m"], \\
+            max(a, *self.row), divmod(*self.row[1:]), \\
             tuple(zip(*[self.row] * a)), operator.itemgetter(2, 0)(self.row)""",
     "exceptions": """
         class Found(Exception): pass
@@ -74,6 +77,9 @@ CASES = {
         class Pair:
             p: int
             q: int = 4
+        @attrs.define
+        class Bag:
+            items: list = attrs.Factory(list)
         def make():
             ring = [Node(n) for n in range(2000)]
             for node, after in zip(ring, ring[1:] + ring): node.after = after
@@ -83,7 +89,8 @@ CASES = {
         node, total = self.o[0], 0
         while not node.seen:
             node.seen, total, node = True, total + node.n, node.after
-        return total, node is self.o[a], node in self.o, Pair(a) < Pair(1, q=5), Pair(a) in {Pair(1)}, Pair(a)""",
+        return total, node is self.o[a], node in self.o, Pair(a) < Pair(1, q=5), Pair(a) in {Pair(1)}, Pair(a), \\
+            Bag([a]) == Bag([1]), len(Bag().items)""",
     "classes of integers": "return (1, True, self.small[1])[a], str((a > 0, 7)[a % 2]), max(a, True)",
     "text and numbers": """
         n = (-45, 0, 1234)[a]
@@ -92,7 +99,7 @@ CASES = {
         s = (" a,b  a,", "", "Ab-1")[a]
         return tuple(s.split()), tuple(s.split(",", a)), s.strip(), s.replace("a", "xy"), s.find("", 1), \\
             s.count("a", 2, -1), s.endswith(("1", ",")), s.partition("-"), s.upper(), s.islower(), s[:2].isalpha(), \\
-            s.rfind("a"), s.translate(str.maketrans("a", "c", ","))""",
+            s.rfind("a"), "7a"[a:].isdigit(), s.zfill(5), "ab".index("b"), s.translate(str.maketrans("a", "c", ","))""",
     "fractions and complex numbers": """
         f, z = Fraction(a - 3, -4), complex(a, -1)
         return 1 / f - f * f, f**-2, 2 < f, f == 0.75, math.ceil(f), f + 0.5, \
@@ -101,6 +108,15 @@ CASES = {
         return math.comb(9, a), math.perm(5, a), math.lcm(a, 6, 4), math.log(a + 2, 3), pow(a, 99, -7), \\
             math.isclose(a / 3, 0.1 / 0.3), divmod(a - 1.5, 0.7), math.atan2(a, -1), \\
             math.dist((a, 0.1), (2, 7)), tuple(math.hypot(k / 7, a + 0.3, k * k / 11) for k in range(500))""",
+    "more of math": """
+        v = a - 0.75
+        return math.tan(v), math.asin(v / 2), math.acos(v / 2), math.atan(v), math.sin(v), math.cos(v), math.exp(v), \\
+            math.log2(a + 3), math.log10(a + 3), math.pow(2, a), math.trunc(v), math.fabs(v), math.copysign(a, v), \\
+            math.factorial(a + 4), math.isfinite(v), math.isinf(v), math.isnan(v), math.radians(a), math.degrees(v)""",
+    "filters": """
+        from itertools import compress, filterfalse, repeat, starmap
+        return tuple(compress(self.row, (a, 0, 1))), tuple(filterfalse(None, (a, 0))), \\
+            tuple(starmap(pow, zip(repeat(a), self.row))), tuple(heapq.nsmallest(a, self.row))""",
     "selections": """
         return tuple(itertools.permutations(self.row, a + 1)), tuple(itertools.permutations(self.row, 2)), \\
             tuple(itertools.combinations_with_replacement(self.row, a)), tuple(itertools.product(*[self.row] * a))""",
@@ -139,7 +155,8 @@ CASES = {
         def make(): return networkx.DiGraph([(0, 2, {"w": 5}), (0, 1, {"w": 6}), (2, 1, {"w": 7})])
         ---
         g = self.o
-        return tuple(g[a]), g.has_edge(a, 1), tuple(g.predecessors(a)), g.degree[a], tuple(g.edges), g[0][1]["w"]""",
+        return tuple(g[a]), g.has_edge(a, 1), tuple(g.predecessors(a)), g.degree[a], tuple(g.edges), \\
+            tuple(g.neighbors(a)), len(g.nodes), g[0][1]["w"]""",
 }
 
 
@@ -212,3 +229,27 @@ def test_objects_that_are_not_put_back_are_noticed():
     plugin = module(LINKED).Walks
     assert backtrack.count(plugin(), engine="native", workers=1) == backtrack.count(plugin(), engine="python")
     assert not backtrack.explain(plugin()).parallel
+
+
+CELL = """
+import backtrack
+class Typed(backtrack.Problem):
+    depth = 3
+    def domain(self, x): return range(4)
+
+print("counted", backtrack.count(Typed(), engine="native"))
+"""
+
+
+def test_a_class_in_a_timed_cell_compiles():
+    pytest.importorskip("IPython")
+    script = "import IPython, sys; IPython.InteractiveShell.instance().run_cell('%%time' + sys.stdin.read(), True)"
+    assert (
+        "counted 64"
+        in subprocess.run([sys.executable, "-c", script], input=CELL, capture_output=True, text=True).stdout
+    )
+
+
+@pytest.mark.skipif(sys.version_info < (3, 13), reason="Python keeps no source")
+def test_a_class_typed_at_the_prompt_compiles():
+    assert "counted 64" in subprocess.run([sys.executable, "-i"], input=CELL, capture_output=True, text=True).stdout
