@@ -47,7 +47,8 @@ def instantiate(kernel: object, name: str, key: object, flags: Set[str], may_com
             instance = Instance(programs[-1], kernel)
         except Unsupported as unsupported:
             where = f".{unsupported.place}" if unsupported.place else ""
-            raise NotCompilable(f"{name}{where}: {unsupported} cannot be compiled") from None
+            advice = f"; {unsupported.advice}" if unsupported.advice else ""
+            raise NotCompilable(f"{name}{where}: {unsupported} cannot be compiled{advice}") from None
         except SignatureMismatch as mismatch:
             programs.pop()
             raise NotCompilable(f"{name}: {mismatch} cannot be compiled") from None

@@ -19,12 +19,17 @@ class Unsupported(Exception):
 
     place: Place | None = None
 
+    def __init__(self, what: str | None, advice: str | None = None) -> None:
+        super().__init__(what)
+        self.advice = advice
+        """What to write instead, as an imperative."""
+
 
 class Retry(Unsupported):
     """The construct would compile under a flag that changes the types, so the compilation is to start again with it."""
 
-    def __init__(self, what: str, flag: str) -> None:
-        super().__init__(what)
+    def __init__(self, what: str, flag: str, advice: str | None = None) -> None:
+        super().__init__(what, advice)
         self.flag = flag
 
 
@@ -48,6 +53,7 @@ class Unreachable(Exception):
 
 WRONG_TYPE = "a value has the wrong type"
 """The reason where Python would raise a `TypeError` or an `AttributeError`."""
+IN_INITIALIZE = "make it an attribute that initialize sets"
 OUT_OF_RANGE = Raising("an index is out of range", IndexError)
 
 TAGGED = "tagged integers"

@@ -50,9 +50,11 @@ class Effects:
             if "side effects" not in self._inference.flags:  # what has been watched so far need not be
                 raise Retry("a change of state here", "side effects")
             if self.tracked is not None:
-                raise Unsupported("a change of state in a generator")
+                raise Unsupported("a change of state in a generator", "make it in update")
             if "trail" in self._inference.flags:
-                raise Unsupported("a change of state here, where it would be undone with the others,")
+                raise Unsupported(
+                    "a change of state here, where it would be undone with the others,", "make it in update"
+                )
         self._inference.note(target.flags, CHANGED)
 
     def may_change_state(self) -> bool:

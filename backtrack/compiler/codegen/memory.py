@@ -10,7 +10,7 @@ from backtrack.compiler.codegen.checksum import PRESENCE, Checksum
 from backtrack.compiler.codegen.effects import Effects
 from backtrack.compiler.codegen.regions import CHECKSUM, Regions
 from backtrack.compiler.codegen.ssa import Flow, PendingEdges
-from backtrack.compiler.signals import OUT_OF_RANGE, WRONG_TYPE, Unreachable, Unsupported
+from backtrack.compiler.signals import IN_INITIALIZE, OUT_OF_RANGE, WRONG_TYPE, Unreachable, Unsupported
 from backtrack.compiler.types.inference import refusal
 from backtrack.compiler.types.types import (
     DERIVED,
@@ -192,12 +192,12 @@ class Memory:
     def _writable(self, sequence: Value) -> List:
         kind = sequence.type
         if not isinstance(kind, List):
-            raise Unsupported("a change to x")
+            raise Unsupported("a change to x", "change a copy, list(x)")
         if issubclass(kind.cls, tuple | bytes):
             raise Unreachable(WRONG_TYPE)
         self.effects.note("write", kind)
         if SHARED in kind.flags:
-            raise Unsupported("a change to a container that belongs to a module or class")
+            raise Unsupported("a change to a container that belongs to a module or class", IN_INITIALIZE)
         if STATE in kind.flags:
             self.effects.note_change(kind)
             self.effects.end_attempt()
@@ -290,7 +290,7 @@ def list_of(sequence: Value) -> List:
 def require_storable(kind: Type) -> None:
     for part in within(kind):
         if isinstance(part, View):
-            raise Unsupported("keeping x itself, not a copy,")
+            raise Unsupported("keeping x itself", "keep a copy, list(x)")
         if isinstance(part, Static) and not is_storable(part.thing):
             raise refusal("storing an inner function, a method, a generator or the problem", part.thing)
         if isinstance(part, Struct) and part.names == DRAFT:

@@ -8,7 +8,7 @@ from typing import Any
 from backtrack.compiler.lowering.frames import Super
 from backtrack.compiler.lowering.kinds import INLINED, class_of, classes_of, is_member, python_class, thing_of
 from backtrack.compiler.lowering.translator import Translator
-from backtrack.compiler.signals import WRONG_TYPE, Retry, Unreachable, Unsupported, by_reference
+from backtrack.compiler.signals import IN_INITIALIZE, WRONG_TYPE, Retry, Unreachable, Unsupported, by_reference
 from backtrack.compiler.stdlib import generated, methods_for, original
 from backtrack.compiler.types.classes import (
     definer,
@@ -138,7 +138,7 @@ def body(held: Mapping[str, Value]) -> Value:
 
 def _set_field(t: Translator, singleton: Singleton, name: str, value: Value) -> None:
     if singleton.owner == SHARED:
-        raise Unsupported("a change to an object that belongs to a module or class")
+        raise Unsupported("a change to an object that belongs to a module or class", IN_INITIALIZE)
     field = t.environment.member(singleton, name)
     if not isinstance(field, Field):
         raise refusal(f"an assignment to {name}, which is no plain attribute,", thing_of(field))
@@ -153,7 +153,8 @@ def missing(operation: str, name: str, *values: Value) -> Exception:
         not is_inlined and all(c.__module__ == "builtins" and not definer(c.__mro__, name) for c in classes)
     ):
         return Unreachable(WRONG_TYPE)
-    return Unsupported(f"{operation} on {' and '.join(cls.__name__ for cls in classes)}")
+    advice = "loop over the elements" if any(cls.__name__ == "ndarray" for cls in classes) else None
+    return Unsupported(f"{operation} on {' and '.join(cls.__name__ for cls in classes)}", advice)
 
 
 def _inherited(t: Translator, cls: type, receiver: Value, name: str) -> Value:

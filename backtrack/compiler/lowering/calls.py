@@ -91,7 +91,7 @@ def _run(t: Translator, frame: Frame, bound: dict[str, Value], consumer: Consume
         result = static(Generator(frame, values, t.flow.loops, fixed_sizes(t, frame, values.values())))
     elif recursion.is_recursive(t, frame):
         if frame.cached and not is_linear(frame.tree):  # without its cache, it could take without end
-            raise Unsupported("a cached function whose recursion branches (fill a table in initialize)")
+            raise Unsupported("a cached function whose recursion branches", "fill a table in initialize")
         result = recursion.call(t, frame, bound, lambda: t.enter(frame))
     else:
         frame.on_return = consumer and t.resuming(consumer)
@@ -157,7 +157,8 @@ def _closure(t: Translator, function: Any) -> Closure:
     tree = definition(function) if isinstance(function, FunctionType) else None
     if tree is None:
         why = ", whose source cannot be read," if isinstance(function, FunctionType) else ""
-        raise Unsupported(f"a call of {getattr(function, '__qualname__', type(function).__name__)}{why}")
+        advice = "put it in a file" if why else "leave it out, or call it in initialize and keep the result"
+        raise Unsupported(f"a call of {getattr(function, '__qualname__', type(function).__name__)}{why}", advice)
     t.environment.depend_on(function, "__code__")
     return Closure(function, tree)
 

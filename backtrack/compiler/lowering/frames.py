@@ -27,7 +27,7 @@ SOURCE = ".source"
 
 
 def set_order() -> Unsupported:
-    return Retry("the order of a set (loop over sorted(...) instead)", SETS_IN_ORDER)
+    return Retry("the order of a set", SETS_IN_ORDER, "put sorted(...) around the set")
 
 
 Handlers = list[tuple[tuple[type, ...], PendingEdges]]

@@ -80,6 +80,7 @@ from backtrack.compiler.types.types import (
 
 Rule = Callable[..., Value | None]
 R = TypeVar("R", bound=Rule)
+_AS_TUPLE = "give a tuple, or a position in a list"
 _CHECKS = [vars(metaclass)["__instancecheck__"] for metaclass in (type, abc.ABCMeta)]
 RULES: dict[object, Rule] = {len: operators.length, operator.index: operators.as_index}
 
@@ -191,8 +192,8 @@ def _text_from(t: Translator, codes: Value) -> Value:
 
 
 @_rule(intrinsics.unsupported)
-def _unsupported(t: Translator, what: Value) -> None:
-    raise Unsupported(text_of(what))
+def _unsupported(t: Translator, what: Value, advice: Value = NONE) -> None:
+    raise Unsupported(text_of(what), text_of(advice))
 
 
 @_rule(intrinsics.bail_out)
@@ -374,7 +375,7 @@ def _forbid_shrinking(t: Translator, sequence: Value) -> None:
 
     def check() -> None:
         if list_of(sequence).root in targets(t.effects.log[start:], "shrink"):
-            raise Unsupported("taking from a dictionary or a deque in a loop over it")
+            raise Unsupported("taking from a dictionary or a deque in a loop over it", "loop over a copy")
 
     t.frame.checks.append(check)
 
@@ -411,7 +412,7 @@ def _require_any_order(t: Translator, members: Value) -> None:
     if not fold:
         raise set_order()
     if effects.tracked is not None and not fold.frame.callback and CHANGED in list_of(members).flags:
-        raise Unsupported("a generator over a set that changes (return a list)")
+        raise Unsupported("a generator over a set that changes", "return a list")
     fold.unordered = True
 
     def check() -> None:
@@ -541,20 +542,26 @@ def _checksum(t: Translator) -> Value:
 
 
 @_rule(intrinsics.require_readable)
-def _require_readable(t: Translator, value: Value, source: Value) -> None:
-    _check_readable(value.type, f"as a value from {text_of(source)},")
+def _require_readable(t: Translator, value: Value, source: Value, is_unseen: Value = integer(False)) -> None:  # noqa: B008
+    _check_readable(value.type, f"as a value from {text_of(source)},", bool(known(is_unseen)))
 
 
-def _check_readable(kind: Type, role: str) -> None:
-    """Decline a value unless Python can be given back one that is as good as its own."""
+def _check_readable(kind: Type, role: str, is_unseen: bool) -> None:
+    """Decline a value unless Python can be given back one that is as good as its own.
+
+    A frozen set that is built again may have another order, which will do if only the hooks get to see it.
+    """
     cls = python_class(Value(kind))
+    if cls is frozenset and is_unseen and isinstance(kind, Struct):
+        _check_readable(kind.items[kind.names.index("members")].inner[0], role, is_unseen)
+        return
     if is_reference(kind) or cls is frozenset:  # it is given the very one that it had
         if any(
             part.flags & {MADE, CHANGED}
             for part in (within(kind) if is_reference(kind) else kind.inner)
             if isinstance(part, List)
         ):
-            raise Unsupported(f"a {cls.__name__} that the hooks make or change, {role}")
+            raise Unsupported(f"a {cls.__name__} that the hooks make or change, {role}", _AS_TUPLE)
         return
     if isinstance(kind, Integer | Float) and len(kind.classes) > 1:
         raise Retry(f"a number of varying class, {role}", TAGGED)
@@ -563,8 +570,8 @@ def _check_readable(kind: Type, role: str) -> None:
             raise Retry(f"a {cls.__name__}, {role}", by_reference(cls))
     elif isinstance(kind, Struct):
         if not issubclass(kind.cls, tuple | enum.Enum | numbers.Number):
-            raise Unsupported(f"a {cls.__name__} (make it a tuple), {role}")
+            raise Unsupported(f"a {cls.__name__}, {role}", _AS_TUPLE)
     elif (isinstance(kind, List) and cls is not tuple) or isinstance(thing_of(Value(kind)), Lasting):
-        raise Unsupported(f"a {cls.__name__} (make it a tuple, or an index into a list), {role}")
+        raise Unsupported(f"a {cls.__name__}, {role}", _AS_TUPLE)
     for part in kind.inner:
-        _check_readable(part, role)
+        _check_readable(part, role, is_unseen)

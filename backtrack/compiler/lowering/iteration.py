@@ -143,7 +143,7 @@ def _count(
 
 def _generate(t: Translator, generator: Generator, consumer: Consumer, changing: frozenset[Variable]) -> None:
     if generator.used or not set(t.flow.loops) <= set(generator.loops):
-        raise Unsupported("a generator or iterator that is used more than once")
+        raise Unsupported("a generator or iterator that is used more than once", "make it a list")
     generator.used = True
     frame = generator.frame
     frame.on_yield, frame.lent = consumer, changing

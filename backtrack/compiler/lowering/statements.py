@@ -304,7 +304,7 @@ def _import(t: Translator, node: ast.Import | ast.ImportFrom) -> None:
     for alias in node.names:
         name = alias.name if isinstance(node, ast.Import) else "." * node.level + (node.module or "")
         if name not in ("bisect", "collections", "fractions", "functools", "heapq", "itertools", "math", "operator"):
-            raise Unsupported(f"an import of {name} inside a function (move it to the top of the file)")
+            raise Unsupported(f"an import of {name} inside a function", "move it to the top of the file")
         module = static(importlib.import_module(name))
         t.write(
             alias.asname or alias.name, module if isinstance(node, ast.Import) else attribute(t, module, alias.name)

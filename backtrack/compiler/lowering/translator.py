@@ -16,7 +16,7 @@ from backtrack.compiler.codegen.routines import Routine
 from backtrack.compiler.codegen.ssa import Edge, Flow
 from backtrack.compiler.lowering.frames import Consumer, Frame, Variable, shared_names
 from backtrack.compiler.lowering.masks import Masks
-from backtrack.compiler.signals import Place, Raising, Unreachable, Unsupported
+from backtrack.compiler.signals import IN_INITIALIZE, Place, Raising, Unreachable, Unsupported
 from backtrack.compiler.types.environment import Environment, Singleton
 from backtrack.compiler.types.types import NONE, UNSET, Static, Union, Unset, Value, integer, static
 
@@ -129,7 +129,7 @@ class Translator:
             self.memory.put(self.flow.read(Variable(owner, name)), integer(0), value)
             return
         if owner is not self.frame:
-            raise Unsupported(f"an assignment to {name}, which is no local variable,")
+            raise Unsupported(f"an assignment to {name}, which is no local variable,", IN_INITIALIZE)
         self.effects.note("bind", variable := Variable(self.frame, name))
         self.flow.variables[variable] = self.masks.blend(variable, value)
 
@@ -139,7 +139,7 @@ class Translator:
         value = self.fields.fetch(self.environment.outside((key, frame.ours), name, get, fixed=frame.ours))
         is_code = isinstance(value.type, Static) and not isinstance(value.type.thing, Singleton)
         if frame.cached and not frame.ours and not is_code:
-            raise Unsupported(f"a cached function that reads {name}, which may have changed since (drop the cache),")
+            raise Unsupported(f"a cached function that reads {name}, which may have changed since,", "drop the cache")
         return self.present(value, name)
 
     def present(self, value: Value, name: str) -> Value:

@@ -338,8 +338,14 @@ class Arena:
                     )
                 return [next(members[tag]) for tag in tags]
         assert isinstance(kind, Struct)
-        if is_reference(kind) or kind.cls is tables.FrozenSet:
+        if is_reference(kind):
             return list(map(self._originals.__getitem__, columns[0]))
+        if kind.cls is tables.FrozenSet:
+            keys: Any = kind.items[place := kind.names.index("members")]
+            return [
+                self._originals[address] if address in self._originals else frozenset(self._sequence(keys, *row))
+                for address, *row in zip(columns[0], *_divide(kind, columns)[place])
+            ]
         items = [self._values(item, parts, count) for item, parts in zip(kind.items, _divide(kind, columns))]
         maker: Any = kind.cls
         if issubclass(kind.cls, enum.Enum):

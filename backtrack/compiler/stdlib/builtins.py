@@ -323,7 +323,7 @@ def _merge_sort(items: list[Any], key: Any) -> None:
         item, place = items[end], end
         # Without a total order, the result depends on the algorithm.
         if not consists_of(key(item), int, float, str, tuple, list, NoneType, Number):
-            unsupported("sorting by anything but numbers, strings, tuples and lists")
+            unsupported("sorting by anything but numbers, strings, tuples and lists", "give a key")
         if key(item) != key(item):
             bail_out("a NaN is sorted")
         while place % run and key(item) < key(items[place - 1]):

@@ -26,9 +26,9 @@ def _intrinsic(meaning: str) -> Callable[..., Any]:
     return operation
 
 
-def unsupported(what: str) -> NoReturn:
+def unsupported(what: str, advice: str | None = None) -> NoReturn:
     """Say that a construct cannot be compiled."""
-    raise Unsupported(what)
+    raise Unsupported(what, advice)
 
 
 def bail_out(reason: str) -> NoReturn:
@@ -126,7 +126,7 @@ attempt = _intrinsic(
 )
 filter_at_once = _intrinsic("(test, argument, first, size): the mask of the numbers that pass, by vectors, or else -1")
 never = _intrinsic("(): False, but code that depends on it still counts towards the types")
-require_readable = _intrinsic("(value, source): decline a value that Python could not be given back as it is")
+require_readable = _intrinsic("(value, source, is_unseen): decline a value that Python could not be given back")
 
 is_lazy = _intrinsic("(items): whether Python would draw them one by one, as it does from a generator")
 tracking_reads = _intrinsic("(work, *arguments): call work, in which watch_reads may be used")

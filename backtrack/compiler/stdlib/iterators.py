@@ -52,7 +52,7 @@ def cycle(items: Any) -> Iterator[Any]:
 
 def _endless() -> Iterator[None]:
     if is_in_advance():
-        unsupported("an endless iterator here (make it the first argument of zip)")
+        unsupported("an endless iterator here", "make it the first argument of zip")
     return forever()
 
 

@@ -80,7 +80,7 @@ def _plain(number: Any) -> Any:
 def same(a: Any, b: Any) -> Any:
     """Equality as containers use it. They take an object to equal itself, and only Python knows which are one."""
     if has_own(a, "__eq__") or has_own(b, "__eq__"):
-        unsupported("looking for an object with its own __eq__")
+        unsupported("looking for an object with its own __eq__", "compare one of its attributes")
     if isinstance(a, float) and a != a:
         bail_out("a NaN is looked for")
     return a == b

@@ -125,7 +125,7 @@ class DepthFirstKernel(Undo):
                     self.note_checksum()
             self.update(self.prefix(), value)  # B3
             self.x[self.level] = value
-            require_readable(self.x[self.level], "domain")
+            require_readable(self.x[self.level], "domain", self.goal.any_order)
             self.level = assume_range(self.level + 1, 0, self.limit)
             mask = self.masks[self.level] if self.resuming else 0
 
