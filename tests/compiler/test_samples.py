@@ -5,7 +5,7 @@ import pytest
 
 import backtrack
 from tests.samples import everyday, first_tries, natural, traps
-from tests.samples.written import listing
+from tests.samples.written import listing, module
 
 SMALLER = {"n": 5, "depth": 6, "items": everyday.ITEMS[:14]}
 
@@ -54,3 +54,18 @@ def test_frozen_sets_that_a_hook_makes_are_counted_but_not_listed():
     assert backtrack.count(problem, engine="native", workers=1, prefix=[frozenset({0})]) == 4140
     with pytest.raises(backtrack.NotCompilable, match=r"a frozenset that the hooks make.*; give a tuple"):
         backtrack.first(problem, engine="native")
+
+
+def test_a_default_list_that_holds_changes_is_not_lost():
+    plugin = module("""
+        import collections
+        class Tired(backtrack.Problem):
+            depth = 3
+            def initialize(self): self.log = collections.defaultdict(list)
+            def domain(self, x): return range(3)
+            def downdate(self, x, v): pass
+            def holds(self, x, v):
+                self.log[v].append(v)
+                return len(self.log[v]) < 6
+    """).Tired
+    assert backtrack.count(plugin(), engine="native") == backtrack.count(plugin(), engine="python") < 27

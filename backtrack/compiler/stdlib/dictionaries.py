@@ -15,8 +15,10 @@ from backtrack.compiler.stdlib.intrinsics import (
     forbid_shrinking,
     has_flag,
     has_own,
+    initialize,
     is_state,
     may_change_state,
+    never,
     set_flag,
     unsupported,
 )
@@ -306,6 +308,8 @@ class Defaults(Dict):
         value = self._default()
         if may_show:
             self[key] = value
+        elif never():  # so that a change to the value counts as one to the contents
+            initialize(self.contents, 0, value)
         return value
 
     def _default(self) -> Any:
