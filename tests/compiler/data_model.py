@@ -276,6 +276,37 @@ SPECIAL_METHODS = {
 }
 
 CALLS = {
+    "global in an inner function": """
+        k = 7
+        ---
+        k = a
+        def g():
+            global k
+            return k
+        return g()""",
+    "a __post_init__ that only a subclass has": """
+        from dataclasses import dataclass
+        @dataclass
+        class A:
+            n: int
+        class B(A):
+            def __post_init__(self): self.n += 1
+        ---
+        return B(a).n""",
+    "a deep recursion through a cache": """
+        @functools.cache
+        def d(n): return d(n - 1) + 1 if n else 0
+        ---
+        return d(600 + a)""",
+    "a deep recursion through max": """
+        def d(n): return max(d(n - 1) for _ in range(1)) + 1 if n else 0
+        ---
+        return d(400 + a)""",
+    "a deep recursion through __call__": """
+        class make:
+            def __call__(self, n): return self(n - 1) + 1 if n else 0
+        ---
+        return self.o(600 + a)""",
     "a cache of a changing state": """
         class make:
             n = 0
@@ -352,6 +383,56 @@ CALLS = {
 }
 
 EVALUATION = {
+    "a generator that sees its loop end": """
+        def g(s):
+            try:
+                yield 1
+                yield 2
+            except GeneratorExit:
+                s.n += 1
+        ---
+        for v in g(self):
+            if v == a: break
+        return self.n""",
+    "an except whose name changes": """
+        ---
+        E = IndexError
+        try:
+            E = KeyError
+            return self.row[a + 2]
+        except E:
+            return -1""",
+    "zip and a list that is yielded again": """
+        def g():
+            row = [0]
+            for i in range(3):
+                row[0] = i
+                yield row
+        ---
+        return sum(p[0] * q[0] for p, q in zip(g(), g()))""",
+    "a recursive generator that changes its items": """
+        def g(n):
+            if n == 0:
+                yield []
+                return
+            for p in g(n - 1):
+                for v in range(2):
+                    p.append(v)
+                    yield p
+                    p.pop()
+        ---
+        return sum(sum(p) + len(p) for p in g(a))""",
+    "a recursive generator that changes its argument": """
+        def g(n, box):
+            yield box[0] if box else 0
+            yield box[0] if box else 0
+            if n:
+                own = [0]
+                for v in g(n - 1, own):
+                    own[0] += 1
+                    yield v
+        ---
+        return sum(g(a, None))""",
     "a star before another": "items = [1, 2]\nreturn (*items, *[items.pop()])",
     "a star in a set": "items = [1, 2]\nreturn len({*items, items.pop() + 5})",
     "defaults": "items = [1, 2]\nreturn (lambda p=items.pop(), q=items.pop(): (p, q))()",
@@ -508,6 +589,17 @@ LIBRARY = {
 CASES = ATTRIBUTES | SPECIAL_METHODS | CALLS | EVALUATION | SET_ORDER | NUMBERS | LIBRARY
 
 ACCEPTED = {
+    "a recursive generator of new lists": """
+        def rows(n):
+            if n == 0:
+                yield []
+                return
+            for rest in rows(n - 1):
+                yield [n, *rest]
+                yield rest + [n]
+                yield [v + 1 for v in rest]
+        ---
+        return sum(sum(row) * len(other) for row, other in zip(rows(a), rows(a)))""",
     "a cache of a pure function": """
         @functools.lru_cache(maxsize=9)
         def prime(n, first=2): return n > 1 and all(n % d for d in range(first, math.isqrt(n) + 1))

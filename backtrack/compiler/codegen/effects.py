@@ -6,15 +6,18 @@ from typing import Any, Literal, NamedTuple
 from backtrack.compiler.codegen.builder import Block
 from backtrack.compiler.codegen.ssa import Flow, PendingEdges
 from backtrack.compiler.signals import Retry, Unreachable, Unsupported
-from backtrack.compiler.types.types import CHANGED, KEPT, WATCHED, List
+from backtrack.compiler.types.types import CHANGED, KEPT, WATCHED, List, Type, within
 
-Action = Literal["read", "write", "shrink", "create", "bind"]
+Action = Literal["read", "write", "revise", "shrink", "create", "bind"]
 
 
 class Access(NamedTuple):
     action: Action
     target: Any
-    """A type of list, a field or a variable. Only a variable is bound."""
+    """A type of list, a field or a variable. Only a variable is bound.
+
+    A write revises a list, unless it is part of the statement that creates the list.
+    """
 
 
 class Effects:
@@ -75,15 +78,20 @@ class Effects:
             if again.intersection(loops):
                 self._inference.note(flags, WATCHED)
 
-    def in_advance(self, start: int, what: str) -> Callable[[], None]:
-        """The code from `start` on in the log runs sooner than in Python. Return a check that this cannot show."""
+    def in_advance(self, start: int, what: str, *exchanged: Type) -> Callable[[], None]:
+        """The code from `start` on in the log runs sooner than in Python. Return a check that this cannot show.
+
+        Python would let others see the values that it has `exchanged` with them before it goes on to revise these.
+        """
         early, stop = self.log[start:], len(self.log)
         if self.tracked is not None:  # in a lazy domain, Python would read it after the state has been put back
             for target in targets(early, "read"):
                 self._inference.note(getattr(target, "flags", {WATCHED}), WATCHED)
 
         def check() -> None:
-            if self.changes_outside(start, early) or interferes(self.log[stop:], early):
+            lists = {it.root for kind in exchanged for it in within(kind) if isinstance(it, List)}
+            revised = {it for it in lists & targets(early, "revise") if not issubclass(it.cls, tuple)}
+            if revised or self.changes_outside(start, early) or interferes(self.log[stop:], early):
                 raise Unsupported(what)
 
         return check

@@ -54,6 +54,7 @@ class Memory:
         self.checksum = Checksum(self.ir, self.ir.emit(f"load i64, ptr {self.ir.offset('%root', CHECKSUM)}"))
         self.on_view_read: Callable[[Value, Value], None] = lambda view, position: None
         self._watches_all = "watch all" in self.inference.flags
+        self._creators: dict[str, object] = {}  # the user's statement that has made each new list
 
     def length(self, sequence: Value) -> Value:
         kind = sequence.type
@@ -111,8 +112,9 @@ class Memory:
         self.inference.note(kind.flags, MADE)
         [length] = arithmetic.check_range(self.ir, size, 0, LONGEST, "a list is too long").parts
         if not _is_resized(kind):
-            return Value(kind, (self._room(kind, length), length))
-        header = self.regions.allocate(_region(kind), HEADER.size)
+            self._creators[start := self._room(kind, length)] = self.ir.locate()
+            return Value(kind, (start, length))
+        self._creators[header := self.regions.allocate(_region(kind), HEADER.size)] = self.ir.locate()
         room = self.ir.call("llvm.umax.i64", "i64", f"i64 {length}", "i64 16")
         self._describe(kind, header, 0, Value(kind, (self._room(kind, room), length)))
         self._describe(kind, header, 12, Value(Int(0, LONGEST), (room,)))
@@ -196,6 +198,8 @@ class Memory:
         if issubclass(kind.cls, tuple | bytes):
             raise Unreachable(WRONG_TYPE)
         self.effects.note("write", kind)
+        if self._creators.get(sequence.parts[0], False) != self.ir.locate():
+            self.effects.note("revise", kind)
         if SHARED in kind.flags:
             raise Unsupported("a change to a container that belongs to a module or class", IN_INITIALIZE)
         if STATE in kind.flags:

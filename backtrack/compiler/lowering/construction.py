@@ -22,7 +22,7 @@ from backtrack.compiler.types.classes import (
     reader,
     require_plain,
 )
-from backtrack.compiler.types.types import DRAFT, FILLER, NONE, REFERENCE, Body, Unset, Value, bundle, static, within
+from backtrack.compiler.types.types import DRAFT, FILLER, NONE, REFERENCE, Body, Value, bundle, static, within
 
 
 def construct(t: Translator, cls: type, arguments: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
@@ -55,9 +55,9 @@ def _initialized(
     function, held = lookup(cls, "__init__"), {}
     if is_generated(function):
         held = _fields(t, cls, arguments, keywords)
-        function, arguments, keywords = lookup(cls, "__post_init__"), (), {}
-        if function is Unset or attrs.has(cls):
+        if "__post_init__" not in function.__code__.co_names:  # it does not call one that a subclass has added
             return held
+        function, arguments, keywords = lookup(cls, "__post_init__"), (), {}
     elif function is object.__init__ and not arguments and not keywords:
         return held
     draft = bundle([t.memory.new_list(t.inference.list(t.flow.site, Body), [body(held)])], cls, DRAFT)

@@ -49,6 +49,8 @@ def try_(t: Translator, node: ast.Try) -> None:
 def _except(t: Translator, node: ast.Try) -> None:
     flow, site, done = t.flow, t.flow.site, PendingEdges()
     handlers: Handlers = [(_classes(t, clause), []) for clause in node.handlers]
+    if _yields(node) and any(issubclass(GeneratorExit, classes) for classes, _ in handlers):
+        raise Unsupported("a yield in a try that catches GeneratorExit")
     for _, edges in handlers:  # Python may get there after a bailout, so it too must be code that compiles
         flow.branch_if(t.ir.boolean("true"), edges)
 
@@ -80,16 +82,25 @@ def _classes(t: Translator, clause: ast.ExceptHandler) -> tuple[type, ...]:
     if not clause.type:
         return (BaseException,)
     names = clause.type.elts if isinstance(clause.type, ast.Tuple) else [clause.type]
-    classes = tuple(thing_of(t.evaluate(name)) if isinstance(name, ast.Name) else None for name in names)
+    classes = tuple(thing_of(t.evaluate(name)) if _is_fixed(t, name) else None for name in names)
     if not all(type(cls) is type and issubclass(cls, BaseException) for cls in classes):
         raise Unsupported("an except with anything but the names of exceptions")
     return classes  # type: ignore[return-value]
 
 
+def _is_fixed(t: Translator, node: ast.expr) -> bool:
+    """Tell whether an expression is a name that cannot change before Python reads it, after the exception."""
+    return isinstance(node, ast.Name) and not t.frame.owner(node.id)
+
+
+def _yields(node: ast.Try) -> bool:
+    return any(isinstance(part, ast.Yield | ast.YieldFrom) for part in ast.walk(node))
+
+
 def _finally(t: Translator, node: ast.Try) -> None:
     """Run the last clause on each way out: at the end, and at `return`, `break` and `continue`."""
     flow, frame, site = t.flow, t.frame, t.flow.site
-    if any(isinstance(part, ast.Yield | ast.YieldFrom) for part in ast.walk(node)):
+    if _yields(node):
         raise Unsupported("a yield in a try with a finally")
     ways: list[PendingEdges] = [[], [], [], []]
     before = frame.returns, frame.on_return, frame.exits, frame.tries

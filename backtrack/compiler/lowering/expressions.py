@@ -58,6 +58,8 @@ def condition(t: Translator, node: ast.expr) -> Value:
 
 def closure(t: Translator, node: Definition) -> Value:
     """Return a lambda or an inner function."""
+    if any(isinstance(part, ast.Global) for part in ast.walk(node)):
+        raise Unsupported("global in an inner function")
     positional = (*node.args.posonlyargs, *node.args.args)
     pairs = [
         *zip(positional[-len(node.args.defaults) :], node.args.defaults),

@@ -389,7 +389,7 @@ def _in_advance(t: Translator, work: Value, *arguments: Value) -> Value:
     finally:
         t.effects.ahead -= 1
     what = "an iterator that makes a change, or whose source changes, while it is read in step"
-    t.frame.checks.append(t.effects.in_advance(start, what))
+    t.frame.checks.append(t.effects.in_advance(start, what, *result.type.inner))
     return result
 
 

@@ -172,5 +172,6 @@ def _listed(t: Translator, generator: Generator) -> Value:
 
     items = recursion.call(t, frame, {key.name: value for key, value in generator.arguments.items()}, body)
     if frame.recursion:
-        t.frame.checks.append(t.effects.in_advance(start, "a generator that calls itself and changes something"))
+        what = "a generator that calls itself and changes something"
+        t.frame.checks.append(t.effects.in_advance(start, what, frame.recursion.parameters, *items.type.inner))
     return items

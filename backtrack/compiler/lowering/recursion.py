@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 import attrs
 
 from backtrack.compiler.codegen.routines import TOO_DEEP, Routine
-from backtrack.compiler.lowering.frames import Frame, Variable
+from backtrack.compiler.lowering.frames import Frame, Variable, is_generator
 from backtrack.compiler.lowering.kinds import INLINED, thing_of
 from backtrack.compiler.lowering.translator import Translator
 from backtrack.compiler.signals import Unreachable, Unsupported
@@ -111,5 +111,11 @@ def _first(frame: Frame) -> Frame | None:
 
 
 def _frames(frame: Frame) -> int:
-    """Return how many frames lie between a call and the start of the routine that makes it."""
-    return 1 + len(list(itertools.takewhile(lambda it: it.callback and not it.recursion, _callers(frame))))
+    """Return how many frames lie between a call and the start of the routine that makes it.
+
+    Python may count a call twice if it goes through C, as it does to a cache, a generator or a special method.
+    """
+    between = [frame, *itertools.takewhile(lambda it: it.callback and not it.recursion, _callers(frame))]
+    return sum(
+        1 + (it.cached or is_generator(it.tree) or getattr(it.tree, "name", "").endswith("__")) for it in between
+    )
