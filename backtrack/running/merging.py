@@ -32,13 +32,13 @@ if TYPE_CHECKING:
     from backtrack.running.states_file import StatesFile
 
 LOOKING, HOPING = 0.02, 0.1
-"""The part of the plain search's expected time that may go to merging, before and after states are seen to repeat.
+"""The part of the plain search's expected time that may go to merging, if no state repeats, and at the most.
 
 On top of that, the merged search gets the time that the plain one would have taken for the nodes that it has covered.
 The plain search always keeps the first of these parts for itself.
 """
 REPEATING = 4
-"""States are seen to repeat once each stands for so many nodes."""
+"""Merging does not pay unless each state stands for so many nodes."""
 SHORTEST_LOOK = 0.025
 SHORTEST_COMPILATION = 0.15
 SCARCE = 2000
@@ -57,12 +57,13 @@ class Merging:
         """Why it has given up."""
         self._run, self._scheduler, goal = run, run.scheduler, run.goal
         self._insisted, self._limited = run.scheduler.options.merge is True, run.wanted != ENDLESS
-        self._open_ended = self._limited or goal.lists or getattr(goal, "bounded", False)
+        self._open_ended = goal.lists or getattr(goal, "bounded", False)
         """Whether the plain search may end at any moment, however large the tree."""
         self._forecast = Forecast(run)
         self._search: MergedSearch | None = None
         self._spent = 0.0
-        self._repeats = False
+        self._gain = 1.0
+        """The most nodes that a state has been seen to stand for."""
         self._checkpoint = checkpoint
         self._file: StatesFile | None = None
         self._saved_level, self._save_due = 0, SAVE_INTERVAL
@@ -81,7 +82,7 @@ class Merging:
     @property
     def pays(self) -> bool:
         """Whether the merged search has won, or is getting through the tree faster than the plain one."""
-        return bool(self.result or (self._repeats and self._spared > self.seconds))
+        return bool(self.result or (self._gain >= REPEATING and self._spared > self.seconds))
 
     def turn(self) -> bool:
         """Do a slice of the merged search if one is due, and tell whether it was."""
@@ -148,11 +149,15 @@ class Merging:
     def _allowance(self) -> float:
         """Return the seconds that the merged search may have had by now."""
         plain = self._scheduler.monitor.seconds - self._spent
-        most = plain + 2 * WARM_UP if self._open_ended else math.inf
+        most = plain + 2 * WARM_UP if self._open_ended or self._limited else math.inf
         if self._committed:
             return most
-        share = HOPING if self._repeats else LOOKING
-        return min(share * max(plain, self._forecast.seconds) + self._spared, most, plain / LOOKING)
+        expected = self._forecast.seconds
+        if self._limited:  # it ends with the tree, or sooner if solutions go on coming as they have
+            found = self._run.solutions()
+            expected = min(expected, plain * min(self._run.wanted // found, ENDLESS)) if found > 0 else 0
+        share = min(LOOKING * self._gain**2, HOPING)
+        return min(share * max(plain, expected) + self._spared, most, plain / LOOKING)
 
     def _step(self, allowance: float) -> bool:
         from backtrack.engines.merging.expansion import Unmergeable
@@ -163,7 +168,7 @@ class Merging:
                 return False
             search.step()
             if levels := search.levels:
-                self._repeats |= levels.gain >= REPEATING
+                self._gain = max(self._gain, levels.gain)
                 if self._limited and levels.sums.signed:
                     raise Unmergeable("it has a negative weight, so the order decides whether the limit is reached")
                 if not self._committed and levels.expander.size > MOST_UNREPEATED * levels.gain:

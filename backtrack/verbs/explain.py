@@ -83,7 +83,8 @@ def _why_unmerged(problem: Problem, goal: Goal) -> str | None:
         def is_decided() -> bool:
             merging = run.merging
             searched = run.scheduler.search.tiering.seconds + (merging.seconds if merging else 0)
-            return searched > MERGING_TRIAL or bool(merging and merging.obstacle)
+            is_catching_up = merging and merging.seconds > MERGING_TRIAL / 10 and not merging.pays
+            return searched > MERGING_TRIAL * (3 if is_catching_up else 1) or bool(merging and merging.obstacle)
 
         run.wants_pause = is_decided
         run.finish()
