@@ -75,14 +75,16 @@ class Undo:
 
 def _large(problem: Problem, variables: list[Variable]) -> list[str]:
     """Return the attributes that get stand-ins. A copy would also undo what other hooks change, so none may."""
-    own, border = attributes(problem), {id(problem): (problem, None)}
+    own = {name: getattr(problem, name, None) for owner, name in variables if owner is problem}
+    border = {id(problem): (problem, None)}
     held = {
         name: walk([own[name]], dict(border)).keys() - border.keys()
-        for owner, name in variables
-        if owner is problem and type(own.get(name)) in CONTAINERS and "__" not in name
+        for name in own
+        if type(own[name]) in CONTAINERS and "__" not in name
     }
     if not (names := [name for name in held if len(own[name]) + 20 * len(held[name]) > LARGE]):
         return []
+    names = [name for name in names if name in attributes(problem)]  # and not the class's
     update, others = (Reach.of(problem, hooks, SPARE_HOOKS) for hooks in (("update",), _OTHER_HOOKS))
     changed = changeable(others, others.own) + changeable(others, others.shared)
     elsewhere = Snapshot(changed, border).contents.keys() | update.shared.contents.keys()
