@@ -75,7 +75,7 @@ class Undo:
 
 def _large(problem: Problem, variables: list[Variable]) -> list[str]:
     """Return the attributes that get stand-ins. A copy would also undo what other hooks change, so none may."""
-    own = {name: getattr(problem, name, None) for owner, name in variables if owner is problem}
+    own: dict[str, Any] = {name: getattr(problem, name, None) for owner, name in variables if owner is problem}
     border = {id(problem): (problem, None)}
     held = {
         name: walk([own[name]], dict(border)).keys() - border.keys()
