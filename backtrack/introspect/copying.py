@@ -1,5 +1,6 @@
 """A deep copy that is whole: its closures, bound methods and partials point at the copy."""
 
+import collections
 import copy
 import functools
 import itertools
@@ -7,7 +8,7 @@ from collections.abc import Container
 from types import BuiltinFunctionType, CellType, FunctionType, MethodWrapperType
 from typing import Any, TypeVar
 
-from backtrack.introspect.objects import LEAVES, Contents, attributes, parts, refill, shallow_copy, walk
+from backtrack.introspect.objects import LEAVES, Contents, attributes, factory_of, parts, refill, shallow_copy, walk
 
 T = TypeVar("T")
 
@@ -79,6 +80,8 @@ def _redirect(roots: list[Any], twins: dict[int, Any], borders: list[Any]) -> No
         return any(twin_of(part) is not part for part in parts(held))
 
     for thing, held in walk(roots, {id(it): (it, None) for it in borders}).values():
+        if held is not None and isinstance(thing, collections.defaultdict):
+            thing.default_factory = twin_of(thing.default_factory)
         if not has_twins(held):
             continue
         if isinstance(thing, functools.partial):
@@ -98,8 +101,9 @@ def _is_function(thing: object) -> bool:
 def _leading_to(targets: set[int], found: Contents) -> set[int]:
     """Return the ids of the targets, and of all the objects from which one of them can be reached."""
     holders: dict[int, list[int]] = {}
-    for key, (_, contents) in found.items():
-        for part in parts(contents):
+    for key, (thing, contents) in found.items():
+        factory = factory_of(thing) if isinstance(thing, collections.defaultdict) else ()
+        for part in itertools.chain(parts(contents), factory):
             holders.setdefault(id(part), []).append(key)
     pending, leading = list(targets), set(targets)
     for key in pending:

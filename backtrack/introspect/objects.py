@@ -66,7 +66,15 @@ def walk(roots: Iterable[Any], found: Contents, stop: object = None) -> Contents
                 pending += inside
         if cls is not list and _has_both(cls):
             pending.append(vars(thing))
+        if held is not None and isinstance(thing, collections.defaultdict):
+            pending += factory_of(thing)
     return found
+
+
+def factory_of(mapping: collections.defaultdict[Any, Any]) -> list[Any]:
+    """Return the code that runs when a missing key is read, unless it is only a built-in class such as `list`."""
+    factory = mapping.default_factory
+    return [] if type(factory) is type and factory.__module__ == "builtins" else [factory]
 
 
 def shallow_copy(thing: Any) -> Any:

@@ -71,7 +71,7 @@ class Reach:
         """The globals, and the attributes of classes and modules."""
         self._subjects_names, self._methods = set(methods), set[int]()
         """The attributes that the subject's own methods name, and the ids of those methods."""
-        self._lent = False
+        self.lent = False
         """Whether other code may have the subject in hand."""
         self._spare, self._assigned = frozenset(spare), set[str]()
         self.namespaces = {base: set[str]() for base in type(subject).__mro__ if is_users(base)}
@@ -177,8 +177,8 @@ class Reach:
     def _names_in(self, owner: Any) -> set[str]:
         members = vars(owner).keys()
         is_subjects = self._is_subjects(owner)
-        names: set[str] = (self._subjects_names if is_subjects and not self._lent else self.names) & members
-        if self._reflects and (self._lent or not is_subjects):
+        names: set[str] = (self._subjects_names if is_subjects and not self.lent else self.names) & members
+        if self._reflects and (self.lent or not is_subjects):
             names |= {name for name in members if not name.endswith("__")} - self._spare
         if is_subjects:
             names |= _OPERATORS & members
@@ -193,7 +193,7 @@ class Reach:
         return owner in type(self.subject).__mro__
 
     def _own_names(self) -> set[str]:
-        if not self._lent:
+        if not self.lent:
             return self._subjects_names
         return self.names | attributes(self.subject).keys() | {"__dict__"} if self._reflects else self.names
 
@@ -235,9 +235,7 @@ class Reach:
         return True
 
     def _meet(self, thing: Any) -> None:
-        self._lent |= thing is self.subject or (
-            isinstance(thing, type) and self._is_subjects(thing) and is_users(thing)
-        )
+        self.lent |= thing is self.subject or (isinstance(thing, type) and self._is_subjects(thing) and is_users(thing))
         if isinstance(thing, FunctionType) and is_users(thing):
             self._read(thing)
         elif is_code(thing):
@@ -266,7 +264,7 @@ class Reach:
         self._assigned.update(found.assigned, quoted or ())
         if id(function) in self._methods:
             self._subjects_names |= found.attributes
-            self._lent |= _lends_self(function.__code__) or quoted != set()
+            self.lent |= _lends_self(function.__code__) or quoted != set()
         if "__class__" in found.attributes or "type" in found.globals:
             self._named.add(type(self.subject))
         for name, *chain in found.chains:

@@ -36,6 +36,8 @@ def with_closure(function):
         (lambda it: functools.partial(with_closure, function=it), lambda held: held()),
         (lambda it: [it].pop, lambda held: held()),
         (lambda it: types.MethodType(lambda box: box[0](), [it]), lambda held: held),
+        (collections.defaultdict, lambda held: held.default_factory),
+        (lambda it: with_closure(collections.defaultdict(it).copy), lambda held: held().default_factory),
         (with_default, lambda held: held),
         (with_closure, lambda held: held),
     ],

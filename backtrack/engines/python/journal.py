@@ -6,8 +6,8 @@ import functools
 from types import FunctionType
 from typing import Any
 
-from backtrack.introspect.objects import LEAVES, walk
-from backtrack.introspect.reach import REFLECTION, Reach
+from backtrack.introspect.objects import LEAVES, factory_of, walk
+from backtrack.introspect.reach import REFLECTION, Reach, names_in
 from backtrack.introspect.snapshot import ABSENT, Globals, Snapshot, Variable
 from backtrack.introspect.source import definition
 
@@ -71,6 +71,8 @@ class StandIn:
     def __getitem__(self, key: Any) -> Any:
         container = self._container
         if type(container) is collections.defaultdict and key not in container:
+            for factory in factory_of(container):
+                self._journal.keep(factory)
             added = container[key]
             self._journal.note(container, key, ABSENT)
             return self._journal.keep(added)
@@ -112,11 +114,10 @@ class StandIn:
 
 def takes_stand_in(reach: Reach, name: str) -> bool:
     """Tell whether some code cannot get hold of what an attribute is: it only indexes it, or calls its methods."""
-    if (
-        reach.foreign
-        or reach.names & REFLECTION
-        or any(REFLECTION & set(it.__code__.co_names) for it in reach.functions)
-    ):
+    if reach.foreign or reach.lent:  # a library, such as `copy`, would meet the stand-in
+        return False
+    used = reach.names.union(*(names_in(it.__code__).globals for it in reach.functions))
+    if used & REFLECTION or any(it.endswith("__") for it in reach.names):  # a stand-in has special methods of its own
         return False
     return all((found := _held(function)) is not None and name not in found for function in reach.functions)
 

@@ -11,13 +11,15 @@ from backtrack.engines.python.undo import Undo
 from tests.samples.written import module
 
 PLUGIN = """
-    import collections
+    import collections, copy
     class Large(backtrack.Problem):
         depth = 4
         def initialize(self):
             self.row, self.grid = list(range(300)), [[0] * 3 for _ in range(30)]
             self.table = collections.defaultdict(list, {{key: [] for key in range(0, 60, 2)}})
             self.first, self.n = self.grid[0], 0
+            spare = self.spare = [1, 2]
+            self.taken = collections.defaultdict(lambda: spare.pop())
         def domain(self, x): return range(3)
         def holds(self, x, v): return {holds}
         def update(self, x, v): {update}
@@ -56,12 +58,24 @@ def test_each_downdate_puts_back_what_its_update_found(changes):
         ("self.row[v] += v in self.row", "self.row[v]", False),
         ("row = self.row; row[v] += 1", "True", True),
         ("self.row[v] += 1", "self.row.reverse()", True),
+        ("self.row[v] += sum(copy.deepcopy(self).row[:2])", "True", True),
+        ("self.row[v] += len(self.row.__repr__())", "True", True),
     ],
 )
 def test_a_list_is_copied_only_if_it_could_be_changed_unseen(update, holds, is_copied):
     problem, undo = started(update, holds)
     undo.update([], 1)
     assert (id(problem.row) in undo.saved[0].contents) == is_copied
+
+
+@pytest.mark.parametrize("size", [0, 300])
+def test_what_the_factory_of_a_defaultdict_changes_is_put_back(size):
+    problem, _ = started("self.taken[-v] += 1")
+    problem.taken.update(dict.fromkeys(range(size), 0))
+    undo = Undo(problem)
+    undo.update([], 1)
+    undo.downdate([], 1)
+    assert (problem.spare, len(problem.taken)) == ([1, 2], size)
 
 
 def test_a_search_with_stand_ins_can_be_stopped_and_split():
