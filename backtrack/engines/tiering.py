@@ -73,7 +73,8 @@ class Tiering:
         self.seconds = 0.0
         """The time spent in slices."""
         self._record = _records.setdefault(plugin, {}).setdefault(goal, _Record())
-        self._set_up = set_up
+        self.set_up = set_up
+        """The seconds that it took to copy the problem and build its state."""
         self._looked = False
         self._nodes = 0
         self._lead = 0  # the nodes of compiled code, less those of the backoffs
@@ -118,7 +119,7 @@ class Tiering:
 
         Threads gain nothing on work that is mostly `in_interpreter`, though its hooks are compiled.
         """
-        if self.seconds < SET_UPS * self._set_up + LEVEL * level or self._nodes < 3 * (level - SHALLOW):
+        if self.seconds < SET_UPS * self.set_up + LEVEL * level or self._nodes < 3 * (level - SHALLOW):
             return None
         if self.compiled and not in_interpreter:
             return "threads" if self.seconds >= THREADS_AFTER else None

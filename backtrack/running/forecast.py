@@ -24,6 +24,8 @@ LEVEL = 1e-4
 """The seconds that must have passed for each level that the search is down, as a look costs time for each."""
 FIRST_PROBE = 0.5
 """The seconds before the first probe, unless the search stays below one node of the second level."""
+SET_UPS = 60
+"""Nor is there one before so many times the set-up, which is about what the copy to probe will take."""
 SHARE, LONGEST_SHARE = 0.003, 0.04
 """The part of the time so far after which no other probe starts, and that after which a probe is cut short."""
 
@@ -39,7 +41,7 @@ class Forecast:
         self._run, self._scheduler = run, run.scheduler
         self._twin: State | str | None = None
         self._last: tuple[float, int, tuple[Any, ...]] | None = None
-        self._due = self._probes_due = 0.0
+        self._due, self._probes_due = 0.0, SET_UPS * run.scheduler.search.tiering.set_up
         self._sizes: list[int] = []
         """What each probe makes of the tree."""
         self._least = 0
@@ -63,7 +65,7 @@ class Forecast:
                 self.rate = max(self.rate, (nodes - earlier) / (now - then))
                 stem = [value for value, _ in itertools.takewhile(_are_alike, zip(node, before))]
                 at_the_top = len(stem) >= len(self._scheduler.search.prefix) + 2
-                if dives and now > (self._probes_due if self._sizes or at_the_top else FIRST_PROBE):
+                if dives and now > self._probes_due and (self._sizes or at_the_top or now > FIRST_PROBE):
                     self._probe(now, stem, nodes - earlier)
                     self._probes_due = 2 * now
             self._last, self._due = (now, nodes, node), now + max(INTERVAL, now / 20, len(node) * LEVEL)

@@ -88,16 +88,9 @@ class Merging:
         """Do a slice of the merged search if one is due, and tell whether it was."""
         if self.obstacle or self.result:
             return False
-        if not (self._committed or (self._is_wanted() and self._forecast.update(dives=not self._open_ended))):
-            return False
-        if (allowance := self._allowance()) < max(self._spent, SHORTEST_LOOK):
-            return False
         started = time.perf_counter()
         try:
-            taken = self._step(allowance)
-            if self._scheduler.monitor.seconds > self._save_due:
-                self._save()
-            return taken
+            return self._is_due() and self._take_turn()
         finally:
             self._spent += time.perf_counter() - started
 
@@ -127,6 +120,18 @@ class Merging:
         finally:
             if self._search:
                 self._search.close()
+
+    def _is_due(self) -> bool:
+        if not (self._committed or (self._is_wanted() and self._forecast.update(dives=not self._open_ended))):
+            return False
+        starting = 0 if self._search or self._committed else SHORTEST_LOOK + 2 * self._scheduler.search.tiering.set_up
+        return self._allowance() >= self._spent + starting
+
+    def _take_turn(self) -> bool:
+        taken = self._step(self._allowance())
+        if self._scheduler.monitor.seconds > self._save_due:
+            self._save()
+        return taken
 
     def _save(self) -> None:
         search, levels, monitor = self._search, self.levels, self._scheduler.monitor
