@@ -78,7 +78,8 @@ def _program(kernel: object, flags: Set[str]) -> Program:
         translator = _translate(environment, "run")
         text = str(translator.ir)
         layout = _layout(environment)
-        claims = hasattr(kernel, "claim") and "watches" in inference.flags and "side effects" not in inference.flags
+        wanted = bool(inference.flags & {"watches", "prove"}) and "side effects" not in inference.flags
+        claims = wanted and hasattr(kernel, "claim")
         proven = claims and _prove(environment)
     if proven:
         inference.flags.add("proven")

@@ -25,7 +25,7 @@ from backtrack.introspect.objects import ATOMS, LEAVES, Attributes, parts, refil
 from backtrack.introspect.reach import Foreign, Reach, names_in
 from backtrack.introspect.snapshot import ABSENT, Path, Sight, Snapshot, assign, differences, is_code
 from backtrack.introspect.uses import Uses
-from backtrack.plugins.contract import SEARCH_HOOKS, SPARE_HOOKS
+from backtrack.plugins.contract import SEARCH_HOOKS, SPARE_HOOKS, has_merge_key, needs_restoring
 from backtrack.problem import Problem
 
 _HASHED_ALIKE = int, float, tuple, frozenset, range, CodeType, CellType
@@ -78,6 +78,15 @@ class History:
         """Whether nothing outside the problem can show that a hook has run."""
         reach = self.reach
         return not (reach.foreign or (reach.shared_watch and changeable(reach, reach.shared)))
+
+    @functools.cached_property
+    def undoes_everywhere(self) -> bool:
+        """Whether the source shows that the state at any node follows from its prefix, or a `merge_key` promises so."""
+        if has_merge_key(self.problem, self.reach.names):
+            return True
+        hooks = [hook for hook in SEARCH_HOOKS if hook != "update" or not needs_restoring(self.problem)]
+        reach = Reach(self.problem, hooks, SPARE_HOOKS)
+        return self.unobserved and not changeable(reach, reach.own)
 
     def shared_change(self) -> str | None:
         """Say which global or attribute of a class holds something else than it did at first, if any does."""

@@ -143,6 +143,12 @@ class Search:
         """Why the search is to stay on one core, as far as is known."""
         return Obstacle(self.pinned, False) if self.pinned else self.foreign or self.state.history.obstacle
 
+    @property
+    def undoes_everywhere(self) -> bool:
+        """Whether the state is known to follow from the prefix at nodes that are never visited, too."""
+        history = self.state.history
+        return bool(self._native and self._native.undoes_everywhere) or history.undoes_everywhere
+
     def statistics(self) -> Statistics:
         """Return the sums since `load`."""
         return self._earlier.then(self._active.statistics(), self.goal)

@@ -3,13 +3,15 @@
 import copy
 from collections.abc import Sized
 
+import backtrack
+
 
 class Enough(Exception):
     pass
 
 
 class Reference:
-    """Searches a new problem that has a `downdate`. `error` is the exception that ended the search, if any did."""
+    """Searches a new problem. With no `downdate`, its `update` may only assign. `error` is what ended the search."""
 
     def __init__(self, problem, limit=None, better=None):
         self.problem, self.limit, self.better = copy.deepcopy(problem), limit, better
@@ -36,10 +38,12 @@ class Reference:
         for value in list(domain) if isinstance(domain, Sized) else domain:
             self.tests += 1
             if problem.holds(x, value):
+                before = vars(problem).copy() if type(problem).downdate is backtrack.Problem.downdate else {}
                 problem.update(x, value)
                 x.append(value)
                 self.visit(x)
                 problem.downdate(x, x.pop())
+                vars(problem).update(before)
 
     @property
     def levels(self):

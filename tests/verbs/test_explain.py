@@ -25,7 +25,8 @@ def test_a_plugin_that_keeps_the_rules_has_no_obstacle():
     ],
     ids=lambda it: it if isinstance(it, str) else type(it).__name__,
 )
-def test_what_keeps_a_plugin_on_one_core_is_named_with_its_line(problem, cause):
+def test_what_keeps_a_plugin_on_one_core_is_named_with_its_line(problem, cause, monkeypatch):
+    monkeypatch.setattr("backtrack.verbs.explain.TRIAL", 20)  # for a busy machine
     explanation = backtrack.explain(problem)
     assert not explanation.parallel
     assert f"`{cause}`" in str(explanation)

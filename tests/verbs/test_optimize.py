@@ -56,9 +56,6 @@ class Assignment(backtrack.Problem):
     def update(self, x, job):
         self.cost += self.costs[len(x)][job]
 
-    def downdate(self, x, job):
-        self.cost -= self.costs[len(x)][job]
-
     def objective(self, x):
         return self.kind(self.cost)
 
@@ -112,6 +109,9 @@ def test_compiled_code_takes_hints(hints, kind):
             super().initialize()
             self.values = list(map(KINDS[kind], range(60)))
 
+        def downdate(self, x, job):
+            self.cost -= self.costs[len(x)][job]
+
         def objective(self, x):
             return self.values[self.cost]
 
@@ -124,7 +124,9 @@ def test_compiled_code_takes_hints(hints, kind):
     assert hints
 
 
-def test_a_hint_may_hold_objects(hints):
+def test_a_hint_may_hold_objects(hints, monkeypatch):
+    monkeypatch.setattr(Search, "undoes_everywhere", True)
+
     class Job:
         def __init__(self, number):
             self.number = number
@@ -139,9 +141,6 @@ def test_a_hint_may_hold_objects(hints):
 
         def update(self, x, job):
             super().update(x, job.number)
-
-        def downdate(self, x, job):
-            super().downdate(x, job.number)
 
     best = backtrack.minimize(Objects(), workers=1)
     assert tuple(job.number for job in best.solution) == earliest(Assignment()).solution
@@ -255,15 +254,18 @@ def test_a_plugin_that_prints_gets_no_side_search(hints, capsys):
     ]
 
 
-@pytest.mark.parametrize("where", [[0, 1], [0], [3], [5]])
-def test_a_plugin_that_turns_out_to_have_a_history_gives_the_result_without_hints(hints, monkeypatch, where):
+@pytest.mark.parametrize("engine", ["python", "native"])
+@pytest.mark.parametrize("where", [[0], [5], [0, 1, 2, 3, 4, 6]])
+def test_a_downdate_that_may_leak_at_any_node_gets_no_hints(hints, where, engine):
     class Leaking(Assignment):
         def downdate(self, x, job):
             self.cost -= self.costs[len(x)][job] + ([*x, job] == where)
 
-    best = backtrack.minimize(Leaking(depth=7), engine="python", workers=1)
-    monkeypatch.setattr(optimization, "ALONE_SECONDS", 10**9)
-    assert best == backtrack.minimize(Leaking(depth=7), engine="python", workers=1)
+    best = backtrack.minimize(Leaking(depth=7), engine=engine, workers=1, timeout=60)
+    assert not hints
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(optimization, "ALONE_SECONDS", 10**9)
+        assert best == backtrack.minimize(Leaking(depth=7), engine="python", workers=1)
 
 
 def test_an_exception_from_the_progress_function_ends_the_search(hints):

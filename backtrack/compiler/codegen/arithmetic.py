@@ -174,6 +174,8 @@ def _ring(ir: Builder, name: str, a: Value, b: Value) -> Value:
             return ir.emit(f"{name} nsw i64 {a.parts[0]}, {b.parts[0]}")
         pair = ir.call(f"llvm.s{name}.with.overflow.i64", "{i64, i1}", f"i64 {a.parts[0]}", f"i64 {b.parts[0]}")
         ir.guard(ir.emit(f"xor i1 {ir.emit(f'extractvalue {{i64, i1}} {pair}, 1')}, true"), OVERFLOW)
+        if "watch all" in ir.flags:  # as in a proof. From the pair, LLVM cannot tell that a + b - b is a
+            return ir.emit(f"{name} i64 {a.parts[0]}, {b.parts[0]}")
         return ir.emit(f"extractvalue {{i64, i1}} {pair}, 0")
 
     return _result(name, a, b, operand)

@@ -51,6 +51,12 @@ def native_engine(
     """Return an engine for a state that is as at first. Under the flag "in turn", no `holds` is called early."""
     kernel = BatchedKernel if goal.any_order and not defines(state.problem, "downdate") else DepthFirstKernel
     goal = copy.copy(goal)
+    if (
+        getattr(goal, "bounded", False)
+        and defines(state.problem, "downdate")
+        and not defines(state.problem, "merge_key")
+    ):
+        flags = *flags, "prove"  # for the sake of hints
     instance = instance_for(
         kernel(state.problem, state.depth, max_depth, levels, goal), *flags, may_compile=may_compile
     )
@@ -88,6 +94,11 @@ class NativeEngine:
     def filters_ahead(self) -> bool:
         """Whether it calls `holds` on candidates before their turn."""
         return "holds" in self.flags and not (self._goal.shuffles or self._goal.rejections or self.flags & _IN_TURN)
+
+    @property
+    def undoes_everywhere(self) -> bool:
+        """Whether the compiler has shown that the state at any node follows from its prefix."""
+        return not self._instance.program.changing or bool(self.flags & {"trail", "proven"})
 
     @property
     def bloated(self) -> bool:

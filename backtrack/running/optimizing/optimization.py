@@ -2,7 +2,8 @@
 
 Only the search in order decides the result. A hint prunes what is strictly worse than a known solution, so the earliest
 best solution is found whenever the hints come. That relies on the plugin: its bound must be right, and its state must
-follow from its prefix. At any sign that they do not, or at any exception, the search starts again without hints.
+follow from its prefix. No comparison of states can show the latter for nodes that are skipped, so there are hints only
+where it is known beforehand. At any sign of a wrong bound, or at any exception, the search starts again without them.
 """
 
 from __future__ import annotations
@@ -34,7 +35,7 @@ ALONE_SECONDS, ALONE_SET_UPS = 0.1, 3
 ALONE_NODES, SLOW_SECONDS = 10_000, 1.0
 """Nor before so many nodes, unless they take longer than this."""
 SHARE, IDLE_SHARE = 0.5, 0.05
-"""Their time over that of the search in order. With no bound and no time limit, they serve only a Ctrl-C."""
+"""Their time over that of the search in order. With no hints and no time limit, they serve only a Ctrl-C."""
 
 
 class Optimization(Run):
@@ -66,7 +67,7 @@ class Optimization(Run):
     def statistics(self) -> Statistics:
         statistics = super().statistics()
         best = statistics.best.own if isinstance(statistics.best, Hint) else statistics.best
-        if self._known and not (best and (self.done or not self.goal.improves(self._known.value, best.value))):
+        if self._known and not self.done and (not best or self.goal.improves(self._known.value, best.value)):
             best = self._known
         return attrs.evolve(statistics, best=best)
 
@@ -167,7 +168,8 @@ class Optimization(Run):
     def _side_searches(self) -> SideSearches:
         from backtrack.running.optimizing.side_searches import SideSearches
 
-        search, useful = self.scheduler.search, self.goal.bounded or self.scheduler.options.timeout is not None
+        search = self.scheduler.search
+        useful = (self.goal.bounded and search.undoes_everywhere) or self.scheduler.options.timeout is not None
         # In a tree that only the bound makes finite, a dive might never end.
         depth = search.state.depth if search.state.depth < ENDLESS else 2 * len(self.statistics().levels)
         share = SHARE if useful else IDLE_SHARE
@@ -179,8 +181,9 @@ class Optimization(Run):
         if not known or known.value != found.value:
             raise HistoryDependent("a replay of a solution gives another value")
         self._known, before = known, self._frontier.found.statistics
-        self._frontier.found.statistics = self._with_hint(before, known)
-        self._helped |= self._frontier.found.statistics is not before
+        if self.scheduler.search.undoes_everywhere:
+            self._frontier.found.statistics = self._with_hint(before, known)
+            self._helped |= self._frontier.found.statistics is not before
 
     def _with_hint(self, statistics: Statistics, known: Best | None) -> Statistics:
         if not (known and (margin := margin_for(self.goal, known.value))):
