@@ -35,7 +35,7 @@ def bishops() -> Iterator[Figure]:
 
 def tours(long: bool) -> Iterator[Figure]:
     backtrack.solve(KnightsTour(), engine="native")
-    seconds = timed(lambda: backtrack.count(KnightsTour(6), workers=1), 524_486, repeat=2)
+    seconds = timed(lambda: backtrack.count(KnightsTour(6), workers=1, merge=False), 524_486, repeat=2)
     yield Figure("count the tours from a corner of 6×6, one core", seconds, at_most=10)
 
     strips = {board for side in (3, 4, 5) for n in range(1, 41) for board in ((side, n), (n, side))}

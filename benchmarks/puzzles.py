@@ -93,7 +93,9 @@ def figures(long: bool) -> Iterator[Figure]:
         ("reduced dissections of a 4×4 square", reduced_dissections(4), 55_137),
         ("ways for 5 queens to dominate the chessboard", dominating_queens(8, 5), 4860),
     ):
-        yield Figure(f"count the {expected:,} {what}", timed(partial(backtrack.count, cover, workers=1), expected))
+        yield Figure(
+            f"count the {expected:,} {what}", timed(partial(backtrack.count, cover, workers=1, merge=False), expected)
+        )
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""This library, with default settings unless a task's name says otherwise."""
+"""This library, with default settings unless a task's name says otherwise. So it merges states where that pays."""
 
 import backtrack
 from problems.coloring import Coloring
