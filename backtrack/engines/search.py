@@ -378,10 +378,12 @@ class Search:
 
     def _give_way(self, bailout: Bailout, started: float) -> None:
         """Choose the tier that follows a bailout."""
+        from backtrack.compiler.runtime.marshal import SignatureMismatch
         from backtrack.engines.native.kernels.undo import TOO_DEEP
 
         assert self._native
         name, unbalanced = type(self.spec.problem).__name__, isinstance(bailout, Unbalanced)
+        reason = f"{name}: {bailout}" if isinstance(bailout, SignatureMismatch) else f"{name}.{bailout}"
         if unbalanced and self.reorders:
             raise HistoryDependent("its domain is a set, and its state is not put back as it was", anew=True)
         grows = isinstance(bailout, OutOfRoom) and (not bailout.needs or self.tiering.can_afford_compiling())
@@ -394,6 +396,6 @@ class Search:
             self._tier_up(may_compile=True)
         elif unbalanced or self.pinned or self.state.history.foreign:
             self._native = None
-            self.tiering.refuse(f"{name}.{bailout}")
+            self.tiering.refuse(reason)
         else:
-            self.tiering.back_off(f"{name}.{bailout}", time.perf_counter() - started)
+            self.tiering.back_off(reason, time.perf_counter() - started)

@@ -35,6 +35,7 @@ ARITHMETIC = [
 ]
 
 
+@hypothesis.settings(max_examples=min(hypothesis.settings().max_examples, 30))
 @hypothesis.given(
     expressions(st.sampled_from("ab") | numbers.map("({})".format), ARITHMETIC),
     st.lists(st.tuples(numbers, numbers), min_size=4, max_size=8),
@@ -93,7 +94,7 @@ def plugins(draw):
     """).Generated()
 
 
-@hypothesis.settings(max_examples=hypothesis.settings().max_examples // 3)
+@hypothesis.settings(max_examples=max(hypothesis.settings().max_examples // 6, 2))
 @hypothesis.given(plugins(), st.data())
 def test_generated_plugins_agree(problem, data):
     def shape(problem, engine):

@@ -93,7 +93,7 @@ def test_ctrl_c_gives_one_line_while_the_processes_import(script, tmp_path):
     process = script("""
         import signal, sys, backtrack.cli
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        sys.exit(backtrack.cli.main("count queens n=20 --engine python --workers 2".split()))
+        sys.exit(backtrack.cli.main("count queens n=20 --engine python --workers 2 --no-merge".split()))
     """)
     assert process.stdout.readline().startswith("importing")
     os.killpg(process.pid, signal.SIGINT)
@@ -121,8 +121,10 @@ def interrupt_once_stuck(problem):
 )
 def test_ctrl_c_ends_workers_whose_hook_never_returns(remote, engine, problem):
     before = set(psutil.Process().children())
-    with pytest.raises(KeyboardInterrupt):
-        backtrack.count(problem, engine=engine, workers=2, progress=interrupt_once_stuck(problem), timeout=60)
+    with pytest.raises(KeyboardInterrupt):  # a merged search would get stuck in this thread, and call no listener
+        backtrack.count(
+            problem, engine=engine, workers=2, merge=False, progress=interrupt_once_stuck(problem), timeout=60
+        )
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("backtrack")]
     assert all("tracker" in str(child.cmdline()) for child in set(psutil.Process().children()) - before)
 
@@ -130,5 +132,5 @@ def test_ctrl_c_ends_workers_whose_hook_never_returns(remote, engine, problem):
 def test_a_time_limit_frees_the_thread_of_an_executor_whose_hook_never_returns():
     with concurrent.futures.ThreadPoolExecutor(1) as thread:
         with pytest.raises(backtrack.Timeout):
-            backtrack.count(Stuck(0), engine="python", executor=thread, timeout=0.1)
+            backtrack.count(Stuck(0), engine="python", executor=thread, merge=False, timeout=0.1)
         assert thread.submit(int).result(30) == 0

@@ -149,6 +149,8 @@ def _isinstance(t: Translator, value: Value, classes: Value) -> Value:
     wanted: Any = tuple(map(thing_of, unbundle(classes) if is_tuple(classes) else [classes]))
     if not all(isinstance(cls, type) and lookup(type(cls), "__instancecheck__") in _CHECKS for cls in wanted):
         raise Unsupported("isinstance with anything but plain classes")
+    if any(cls.__module__.startswith("networkx.") and "views" in cls.__module__ for cls in wanted):
+        raise Unsupported("isinstance with a view of a graph")  # as one model stands for several of them
 
     def test(member: Value) -> Value:
         possible = _python_classes(t, member)

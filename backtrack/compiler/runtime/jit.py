@@ -36,7 +36,7 @@ def cache_folder() -> Path:
 @functools.lru_cache(maxsize=64)
 def function_of(text: str) -> Callable[[int], int]:
     """Return the function `run` of the text. A call of it releases the GIL."""
-    code = _cached(text, lambda machine: bytes(machine.emit_object(_optimized(text, machine))))
+    code = _cached(text, lambda module, machine: bytes(machine.emit_object(module)))
     engine = binding.create_mcjit_compiler(binding.parse_assembly(""), _machine())
     engine.add_object_file(binding.ObjectFileRef.from_data(code))
     engine.finalize_object()
@@ -49,15 +49,19 @@ def function_of(text: str) -> Callable[[int], int]:
 def never_calls(text: str, function: str) -> bool:
     """Tell whether LLVM can show that the code never calls a function."""
     call = f"call void @{function}("
-    return _cached(text, lambda machine: bytes([call in str(_optimized(text, machine))])) == bytes([False])
+    return _cached(text, lambda module, _: bytes([call in str(module)])) == bytes([False])
 
 
-def _cached(text: str, make: Callable[[Any], bytes]) -> bytes:
+def _cached(text: str, make: Callable[[Any, Any], bytes]) -> bytes:
+    """Return what is made of the optimised module and the target machine."""
     key = hashlib.sha256(repr((text, _processor(), binding.get_process_triple(), binding.llvm_version_info)).encode())
     path = cache_folder() / f"{key.hexdigest()}.o"
     entry = _read(path)
     if not entry:
-        entry = make(_machine())
+        # Left to the garbage collector, as after Ctrl-C, the context might be freed before its module.
+        with binding.create_context() as context, binding.parse_assembly(text, context) as module:
+            _optimize(module, machine := _machine())
+            entry = make(module, machine)
         _write(path, entry)
     return entry
 
@@ -73,8 +77,7 @@ def _machine() -> Any:
     return target.create_target_machine(*_processor(), opt=2, jit=True)
 
 
-def _optimized(text: str, machine: Any) -> Any:
-    module = binding.parse_assembly(text, binding.create_context())
+def _optimize(module: Any, machine: Any) -> None:
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
     options = binding.create_pipeline_tuning_options(speed_level=3)
@@ -83,7 +86,6 @@ def _optimized(text: str, machine: Any) -> Any:
     binding.set_option("", "-unswitch-threshold=400")
     passes.getModulePassManager().run(module, passes)
     binding.set_option("", "-unswitch-threshold=50")  # LLVM's default, for its other users in this process
-    return module
 
 
 def _read(path: Path) -> bytes | None:
