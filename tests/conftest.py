@@ -18,6 +18,8 @@ hypothesis.settings.load_profile("seeded")
 
 pipeline.INTERNAL_ERRORS = ()  # a fault of the compiler is raised, where a user's search would go on in Python
 
+gc.set_threshold(50_000)  # the compiler makes many objects, and each full collection goes through every library
+
 _cache = tempfile.TemporaryDirectory()
 os.environ.setdefault("BACKTRACK_CACHE", _cache.name)
 

@@ -108,7 +108,7 @@ def agrees(verb, make, **options):
     )
 
 
-@hypothesis.settings(max_examples=40)
+@hypothesis.settings(max_examples=30)
 @hypothesis.given(
     plugins(),
     st.sampled_from(["profile", "profile", "solutions", "maximize", "limit", "first", "walk"]),

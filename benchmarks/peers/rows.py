@@ -79,6 +79,7 @@ TOUR = Task("solve_tour", _n(6), rules.is_closed_tour)
 # fmt: off
 ROWS: dict[str, Row | Start] = {
     "c-queens": Row("`Queens`, n=14", QUEENS, _n(14), 365_596, ("abc.c",)),
+    "c-sieve": Row("`Queens`, n=14", QUEENS, _n(14), 365_596, ("sieve.c",)),
     "c-naive": Row("`NaiveQueens`, n=12", NAIVE, _n(12), 14_200, ("naive.c",)),
     "c-bitmask": Row("`BitmaskQueens`, n=16", BITMASK, _n(16), 14_772_512, ("bitmask.c",), goal=3),
     "interpreted": Row('`Queens`, n=10, `engine="python"`', INTERPRETED, _n(10), 724, ("recursion",), goal=0.5),

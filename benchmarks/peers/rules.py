@@ -67,3 +67,17 @@ def colors_used(colors, graph):
     if all(colors[one] != colors[other] for one, other in graph.edges):
         return len({colors[node] for node in graph})
     return None
+
+
+def color_ranges(graph):
+    """Return each node's least and greatest colour: no more than a greedy colouring needs, and one clique fixed."""
+    import networkx
+
+    most = max(networkx.greedy_color(graph, "smallest_last").values())
+    nodes, clique = sorted(graph, key=graph.degree, reverse=True), []
+    for start in nodes[:100]:
+        found = [start]
+        for node in sorted(graph[start], key=graph.degree, reverse=True):
+            found += [node] * all(other in graph[node] for other in found)
+        clique = max(clique, found, key=len)
+    return dict.fromkeys(nodes, (0, most)) | {node: (color, color) for color, node in enumerate(clique)}

@@ -2,7 +2,7 @@
 
 from ortools.constraint_solver.pywrapcp import Solver
 
-from benchmarks.peers.rules import follow, holders, knight_moves, units
+from benchmarks.peers.rules import color_ranges, follow, holders, knight_moves, units
 
 
 def count_queens(n):
@@ -40,8 +40,7 @@ def solve_cover(options, primary, secondary):
 
 def color(graph):
     solver = Solver("coloring")
-    most = max(degree for _, degree in graph.degree)
-    colors = {node: solver.IntVar(0, most) for node in sorted(graph, key=graph.degree, reverse=True)}
+    colors = {node: solver.IntVar(*ends) for node, ends in color_ranges(graph).items()}
     for one, other in graph.edges:
         solver.Add(colors[one] != colors[other])
     variables = list(colors.values())

@@ -2,7 +2,7 @@
 
 from ortools.sat.python.cp_model import CpModel, CpSolver, CpSolverSolutionCallback
 
-from benchmarks.peers.rules import follow, holders, knight_moves, langford_cover, units
+from benchmarks.peers.rules import color_ranges, follow, holders, knight_moves, langford_cover, units
 
 
 def count_queens(n):
@@ -39,11 +39,10 @@ def solve_cover(options, primary, secondary):
 
 def color(graph):
     model = CpModel()
-    most = max(degree for _, degree in graph.degree)
-    colors = {node: model.new_int_var(0, most, "") for node in graph}
+    colors = {node: model.new_int_var(*ends, "") for node, ends in color_ranges(graph).items()}
     for one, other in graph.edges:
         model.add(colors[one] != colors[other])
-    highest = model.new_int_var(0, most, "")
+    highest = model.new_int_var(0, len(graph), "")
     model.add_max_equality(highest, colors.values())
     model.minimize(highest)
     solver = _solved(model)

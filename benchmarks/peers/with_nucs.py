@@ -8,7 +8,7 @@ from nucs.problems.problem import Problem
 from nucs.propagators.propagators import ALG_ALLDIFFERENT, ALG_MAX_EQ, ALG_MEMBER, ALG_NEQ
 from nucs.solvers.backtrack_solver import BacktrackSolver
 
-from benchmarks.peers.rules import follow, knight_moves, units
+from benchmarks.peers.rules import color_ranges, follow, knight_moves, units
 
 
 def count_queens(n):
@@ -28,9 +28,10 @@ def solve_sudoku(rows):
 
 
 def color(graph):
-    number = {node: index for index, node in enumerate(sorted(graph, key=graph.degree, reverse=True))}
+    ranges = color_ranges(graph)
+    number = {node: index for index, node in enumerate(ranges)}
     highest = len(number)
-    problem = Problem([(0, max(degree for _, degree in graph.degree))] * (highest + 1))
+    problem = Problem([*ranges.values(), (0, len(graph))])
     for one, other in graph.edges:
         problem.add_propagator(ALG_NEQ, [number[one], number[other]])
     problem.add_propagator(ALG_MAX_EQ, range(highest + 1))

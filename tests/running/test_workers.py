@@ -296,10 +296,14 @@ def test_a_time_limit_leaves_no_worker(remote, engine):
 
 
 def test_an_executor_is_used_to_its_width_and_left_open(eager):
+    def until_wide(progress):
+        if progress.workers >= 3:
+            raise LookupError(f"{progress.workers} workers")
+
     with concurrent.futures.ThreadPoolExecutor(5) as threads:
-        count, report = run(backtrack.count, Queens(10), executor=threads)
-        assert count == 724
-        assert 3 <= report.workers <= 5
+        with pytest.raises(LookupError, match=r"^[345] workers"):
+            backtrack.count(Queens(20), engine="python", executor=threads, progress=until_wide, timeout=60)
+        assert backtrack.count(Queens(10), executor=threads) == 724
         assert threads.submit(int).result() == 0
 
 
