@@ -18,8 +18,6 @@ hypothesis.settings.load_profile("seeded")
 
 pipeline.INTERNAL_ERRORS = ()  # a fault of the compiler is raised, where a user's search would go on in Python
 
-gc.set_threshold(50_000)  # the compiler makes many objects, and each full collection goes through every library
-
 _cache = tempfile.TemporaryDirectory()
 os.environ.setdefault("BACKTRACK_CACHE", _cache.name)
 
@@ -38,7 +36,7 @@ def pytest_sessionstart(session):
 
 def pytest_collection_finish():
     """Keep the garbage collector from going over the tests and their libraries again and again."""
-    gc.set_threshold(10_000)
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture

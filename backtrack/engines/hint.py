@@ -12,7 +12,7 @@ ROUNDING = 1e-9
 """The part of a float by which a bound may be wrong, through adding up the same terms in another order."""
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen
 class Hint(Best):
     """An incumbent whose `value` is a little worse than its own.
 
@@ -20,8 +20,8 @@ class Hint(Best):
     good, or at the latest by this very one.
     """
 
-    own: Best
-    margin: float
+    own: Best = attrs.field(kw_only=True)
+    margin: float = attrs.field(kw_only=True)
 
     @classmethod
     def of(cls, own: Best, margin: float) -> Self:

@@ -121,7 +121,8 @@ def test_a_long_generator_is_shared_out(eager, pool):
     assert backtrack.count(LongGenerator(), engine="python", executor=pool) == sum(range(150_000))
 
 
-def test_compiled_code_that_keeps_stepping_aside_keeps_its_count(eager):
+def test_compiled_code_that_keeps_bailing_out_keeps_its_count(eager, monkeypatch):
+    monkeypatch.setattr("backtrack.engines.tiering.FREE_COMPILING", -60)  # so its integers stay narrow
     assert backtrack.count(traps.Overflow(), workers=2) == 248_691
 
 
