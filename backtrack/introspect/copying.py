@@ -29,7 +29,8 @@ def clone(subject: T, names: Container[str] | None = None) -> T:
 def _is_table(value: object) -> bool:
     """Tell, far quicker than a deep copy would find out, whether a value has nothing in it to copy."""
     if type(value) is not tuple:
-        return type(value) in LEAVES
+        decides = type(getattr(type(value), "__deepcopy__", None)) is FunctionType
+        return type(value) in LEAVES or (decides and copy.deepcopy(value) is value)
     classes = set(map(type, value))
     return _is_table(tuple(itertools.chain.from_iterable(value))) if classes == {tuple} else classes <= LEAVES
 

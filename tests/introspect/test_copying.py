@@ -58,3 +58,17 @@ def test_a_bound_method_changes_the_copy_and_a_callers_list_stays_shared():
     twin.push(1)
     twin.report(2)
     assert (subject.stack, twin.stack, results) == ([], [1], [2])
+
+
+def test_what_is_its_own_copy_is_not_looked_into(monkeypatch):
+    class Table(list):
+        def __deepcopy__(self, memo):
+            return self
+
+    class Holder:
+        pass
+
+    subject = Holder()
+    subject.table = Table([[1], [2]])
+    monkeypatch.delattr("backtrack.introspect.copying.walk")
+    assert clone(subject).table is subject.table
