@@ -81,7 +81,7 @@ class Instance:
         state = [pair for pair in values if not isinstance(pair[1], Reserve)]
         reserves = [pair for pair in values if isinstance(pair[1], Reserve)]
         fixed = sum(it.size * stride(field.cell.type.inner[0]) + 16 for field, it in reserves)
-        room = max(program.room[_STATE], 16 * sum(len(value) for _, value in state if type(value) in _SEQUENCES))
+        room = max(program.room[_STATE], 64 * sum(len(value) for _, value in state if type(value) in _SEQUENCES))
         while not self._fill(state, reserves, fixed, room):
             room *= 8
         if precision_for(self.arena.widest) < program.widest:
