@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator, Mapping
 from types import BuiltinFunctionType, CellType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
+import attrs
+
 from backtrack.introspect.objects import LEAVES, Attributes, Contents, refill, shallow_copy, walk
 
 ABSENT = object()
@@ -92,7 +94,7 @@ def watch(snapshot: Snapshot) -> Callable[[], bool] | None:
         elif type(thing) in (list, dict, set) and held is not None and (held or id(thing) not in code):
             things.append(thing)
             copies.append(type(thing)(held))
-        elif not isinstance(held, tuple | None) and id(thing) not in code:
+        elif not (isinstance(held, tuple | None) or id(thing) in code or type(thing) is attrs.Attribute):  # frozen
             others.append((thing, held))
     owners, names = [variable.owner for variable, _ in pairs], [variable.name for variable, _ in pairs]
     values, absent = [value for _, value in pairs], [ABSENT] * len(pairs)
