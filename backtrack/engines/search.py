@@ -9,7 +9,6 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from backtrack.compiler.signals import SETS_IN_ORDER
 from backtrack.engines.engine import Engine
 from backtrack.engines.goal import Goal
 from backtrack.engines.history import Obstacle
@@ -350,6 +349,7 @@ class Search:
         return bool(self._native)
 
     def _compile(self, may_compile: bool) -> None:
+        from backtrack.compiler.signals import SETS_IN_ORDER
         from backtrack.engines.native.engine import native_engine
 
         started = time.perf_counter()

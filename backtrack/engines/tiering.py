@@ -28,6 +28,8 @@ SET_UP = 0.00015
 FREE_COMPILING = 2.0
 """The seconds that compiling may take beyond those of the search itself, if its integers keep growing wider."""
 SHORTEST_BACKOFF = 0.001
+LONG_BACKOFF = 10 * SLICE
+"""With backoffs of these seconds, a search counts as interpreted."""
 LONGEST_STRETCH = 2.0
 """After these seconds compiled code is stopped and loaded again, because a bailout repeats all since the last load."""
 THREADS_AFTER, PROCESSES_AFTER = 0.08, 0.25
@@ -85,7 +87,7 @@ class Tiering:
     @property
     def compiled(self) -> bool:
         """Whether compiled code does the bulk of the work."""
-        briefly_off = self.tier is Tier.BACKING_OFF and self._backoff < 10 * SLICE
+        briefly_off = self.tier is Tier.BACKING_OFF and self._backoff < LONG_BACKOFF
         return self._lead >= 0 and (self.tier is Tier.COMPILED or briefly_off)
 
     @property
@@ -123,7 +125,7 @@ class Tiering:
             return None
         if self.compiled and not in_interpreter:
             return "threads" if self.seconds >= THREADS_AFTER else None
-        for_good = self.tier is Tier.REFUSED or self._backoff >= 10 * SLICE
+        for_good = self.tier is Tier.REFUSED or self._backoff >= LONG_BACKOFF
         return "processes" if self.seconds >= PROCESSES_AFTER * (1 if for_good else 4) else None
 
     def ran(self, seconds: float, nodes: int) -> None:

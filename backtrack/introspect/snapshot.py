@@ -51,10 +51,7 @@ class Snapshot:
 
     def add(self, owner: object, name: str, stop: object) -> None:
         """Take in another variable, as it is now. The borders must have been given for this snapshot alone."""
-        self.variables.append(Variable(owner, name))
-        self.values.append(value := getattr(owner, name, ABSENT))
-        if type(value) not in LEAVES:
-            walk([value], self.contents, stop)
+        self.add_all([Variable(owner, name)], stop)
 
     def add_all(self, variables: list[Variable], stop: object) -> None:
         values = [getattr(owner, name, ABSENT) for owner, name in variables]

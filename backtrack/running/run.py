@@ -24,6 +24,7 @@ from backtrack.running.scheduler import Scheduler
 
 if TYPE_CHECKING:
     from backtrack.engines.merging.graph import Graph
+    from backtrack.engines.merging.levels import BreadthFirst
     from backtrack.running.checkpoint import Checkpoint
     from backtrack.running.merging import Merging
     from backtrack.running.remaining import RemainingEstimator
@@ -119,13 +120,15 @@ class Run:
     @property
     def states(self) -> tuple[int, ...] | None:
         """The states on each level, if it is the merged search that has finished."""
-        levels = self.merging and self.merging.result and self.merging.levels
-        return tuple(levels.states) if levels else None
+        return tuple(levels.states) if (levels := self._merged) else None
 
     @property
     def graph(self) -> Graph | None:
-        levels = self.merging and self.merging.result and self.merging.levels
-        return levels.graph if levels else None
+        return levels.graph if (levels := self._merged) else None
+
+    @property
+    def _merged(self) -> BreadthFirst | None:
+        return self.merging.levels if self.merging and self.merging.result else None
 
     def start_over(self) -> None:
         """Search again from the start, on the spot and without merging, so that a pause is at `node`."""

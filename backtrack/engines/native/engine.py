@@ -155,7 +155,7 @@ class NativeEngine:
         prefix, own, early = self._positions.read(piece.floor)
         self._stopped = attrs.evolve(statistics := self.statistics(), tests=statistics.tests - early)
         left = piece.advanced(prefix, own, ())
-        if self._instance.program.changing and not (self.flags & {"trail", "proven"} and not piece.patch):
+        if self._instance.program.changing and (piece.patch or not self.undoes_everywhere):
             left = self._verified(left)
         return None if self.done else left
 
